@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from wordfreq import zipf_frequency
 
-from scripts.knowledge_base import directories, guesses, nouns, tables, word_lists
+from scripts.knowledge_base import directories, guesses, nouns, parts_of_speech, tables, word_lists
 from scripts.knowledge_base.sense import SIDE_WEIGHT, Alias, Sense
 from scripts.knowledge_base.wordnet import WordNet
 from streamd.concepts.builder import Builder
@@ -182,6 +182,7 @@ def main(folder: Path, cache: Path, output: Path) -> None:
     wordnet = WordNet(folder)
     wording = word_lists.collect(wordnet)
     word_lists.write(wording)
+    parts_of_speech.write(wordnet)
     save(Build(wordnet, wording, cache).run().build(), output)
     click.echo(f"Wrote {output}: {output.stat().st_size / 1e6:.1f} MB")
 

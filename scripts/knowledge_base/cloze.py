@@ -31,7 +31,8 @@ def ask(terms: Iterable[str], cache: Path) -> Answers:
 @torch.inference_mode()
 def _fill_gaps(terms: list[str]) -> Answers:
     tokenizer = AutoTokenizer.from_pretrained(MODEL)
-    model = AutoModelForMaskedLM.from_pretrained(MODEL, dtype=torch.bfloat16).eval()
+    # Narrower floats round differently from one processor to the next, and most have to emulate them.
+    model = AutoModelForMaskedLM.from_pretrained(MODEL, dtype=torch.float32).eval()
     lengths = {term: len(tokenizer.tokenize(term)) for term in terms}
     answers: Answers = {}
     for _, group in groupby(sorted(terms, key=lengths.__getitem__), key=lengths.__getitem__):
@@ -42,7 +43,7 @@ def _fill_gaps(terms: list[str]) -> Answers:
             for pattern in PATTERNS:
                 prompts = tokenizer([pattern.format(term) for term in batch], return_tensors="pt")
                 gaps = model.bert(**prompts).last_hidden_state[prompts.input_ids == tokenizer.mask_token_id]
-                probabilities += model.cls(gaps).float().softmax(dim=-1) / len(PATTERNS)
+                probabilities += model.cls(gaps).softmax(dim=-1) / len(PATTERNS)
             for term, values, ids in zip(batch, *probabilities.topk(ANSWERS_KEPT), strict=True):
                 words = tokenizer.convert_ids_to_tokens(ids)
                 answers[term] = {

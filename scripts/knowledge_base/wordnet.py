@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-NOUN = "1"
+NOUN, VERB, ADJECTIVE, ADVERB = "1234"
+SATELLITE = "5"
+"""An adjective that WordNet files under another."""
 PERSON_FILE = 18
 UNTAGGED_COUNT = 0.3
 OFFENSIVE_USAGES = {"disparagement", "ethnic slur", "obscenity"}
@@ -34,9 +36,12 @@ class WordNet:
         """A lower-case noun's synsets in WordNet's order, each with its count in the tagged corpus."""
         self.other_uses: dict[str, float] = {}
         """A word's tagged count as a verb, adjective or adverb, plus a little for each such sense."""
+        self.uses: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        """The same for each part of speech, nouns too."""
         numbered = defaultdict(list)
         for key, offset, number, count in map(str.split, self._rows("index.sense")):
             lemma, _, code = key.replace("_", " ").partition("%")
+            self.uses[lemma][code[0].replace(SATELLITE, ADJECTIVE)] += int(count) + UNTAGGED_COUNT
             if code.startswith(NOUN):
                 numbered[lemma].append((int(number), int(offset), int(count)))
             else:

@@ -17,10 +17,16 @@ _CYRILLIC = regex.compile(r"\p{Cyrillic}")
 def opening(passage: Passage, first: int) -> float:
     """How well a phrase starts at this place."""
     before = first - 1
+    if passage.keys[first][0].isdigit() and not english.MONTHS.isdisjoint(
+        passage.keys[max(first - 2, 0) : first]
+    ):
+        return CUT
     if _is_border(passage, first, before):
         return CLEAN
     if passage.keys[before] in english.NEGATIONS and not passage.keys[first][0].isdigit():
         return CUT
+    if passage.keys[before] == "one":
+        return DOUBTFUL
     if not passage.is_content[first]:  # A negation: "not going to resign".
         return LIKELY if passage.is_content[before] else NEARLY_CLEAN
     if passage.is_content[before]:
@@ -40,6 +46,12 @@ def closing(passage: Passage, last: int) -> float:
         return EVEN  # The post was cut off here, or goes on with a name that no label shows.
     if _is_border(passage, last, after):
         return CLEAN
+    if (
+        passage.is_content[after]
+        and passage.keys[last - 1] in english.DETERMINERS
+        and passage.keys[last].isdigit()
+    ):
+        return CUT  # "the 2020"
     if passage.is_content[after]:
         return _between_content(passage, last, after)
     if passage.keys[after] in english.COMPLETING:
@@ -55,7 +67,7 @@ def is_hedged(passage: Passage, first: int) -> bool:
         key = passage.keys[place]
         if key == BREAK:
             break
-        if key in english.CONDITIONS or key in english.DENIALS:
+        if key in english.HEDGES:
             return True
     return False
 

@@ -1,20 +1,28 @@
-"""The little English grammar that tells a whole phrase from a fragment."""
+"""The little English grammar that tells a whole phrase from a fragment, and a statement from a wish."""
 
 
 def _words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
-DETERMINERS = _words("the a an this these those my our your his her its their every all some")
+ARTICLES = _words("the a an")
+POINTING = _words("this these those my our your his her its their")
+DETERMINERS = ARTICLES | POINTING | _words("every all some")
 PRONOUNS = _words("i we you he she it they me us him them")
-BEFORE_A_VERB = PRONOUNS | _words(
-    "to will would can could should must might is are was were be been has have had who i'm we're just"
-)
+MODALS = _words("will would can could should must might")
+BEFORE_A_VERB = PRONOUNS | MODALS | _words("to is are was were be been has have had who i'm we're just")
+BEFORE_A_STATEMENT = _words("after although as because but since though while")
 DENIALS = _words("no not never don't doesn't didn't won't can't cannot isn't wasn't")
 NEGATIONS = DENIALS | _words("least less without")
-CONDITIONS = _words("if unless whether")
-MODALS = _words("will would can could should must might")
-OPENING_NEGATIONS = _words("no not never don't")
+HEDGES = DENIALS | _words(
+    """if unless until whether ensure sure want wants hope hopes wish imagine
+    false untrue deny denies denied rumor rumors rumour rumours hoax"""
+)
+"""What follows these is not said to be so."""
+LATE_HEDGES = _words("if unless claims claimed alleges alleged")
+"""Nor is what comes before these."""
+OPENERS = _words("no not never don't one")
+"""Stop words that a phrase may start on."""
 COMPLETING = _words("of to as")
 """What follows these is usually needed: the last day to register."""
 PREPOSITIONS = _words("across amid behind beside beyond despite inside near outside regarding vs")
@@ -31,3 +39,25 @@ VAGUE = _words(
     monday tuesday wednesday thursday friday saturday sunday"""
 )
 """Alone, these say nothing about what happened."""
+TELLING = _words(
+    """ago alleged allegedly almost apparent apparently attempted away back barely bogus fake false falsely
+    fewer first former future hardly last likely maybe nearly negative next perhaps positive possible possibly
+    potential probably proposed rarely reportedly supposed supposedly suspected unlikely wrongly"""
+)
+"""Adverbs and adjectives without which a statement says something else."""
+WEAK_VERBS = _words(
+    """believe come continue deserve do feel get go have hope join keep know let like look love make matter
+    mean need read remain say see seem stay take talk tell thank think try want watch wish work"""
+)
+"""These seldom tell an event."""
+SAYING = _words("argue claim insist say tell")
+REPORTING = SAYING | _words("acknowledge admit announce concede confirm imply report rule suggest warn")
+SAME_IN_THE_PAST = _words("beat burst cut hit hurt put quit set shut split spread")
+PLURALS = _words("people police children women men")
+"""Those that do not end in s."""
+MONTHS = _words(
+    """january february march april may june july august september october november december
+    jan feb aug sept oct nov dec"""
+)
+QUOTES = frozenset('"“”‘’')
+JOINING_MARKS = frozenset("/-")

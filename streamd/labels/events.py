@@ -1,11 +1,15 @@
-"""English words that tell what happened, or charge someone with it. The lists are model-labelled."""
+"""Words that tell what happened or charge someone with it. The lists are model-labelled."""
 
+import re
 from collections.abc import Iterator
+from string import digits
 
-from streamd.concepts.spelling import term_key
+from streamd.concepts.spelling import split_hashtag, term_key
 
 SHORTEST_IN_TAG = 4
+COUNTRY_CODE_LETTERS = 2
 
+_OCCASION = re.compile(r"\b(?:Day|Week|Month|Eve)\b|^(?i:happy|merry) ")
 _DEEDS = """
     abandon abolish accuse acquire acquit adjourn admit adopt agree allow announce apologize appoint approve
     beat begin block bomb boom burn burst buy cancel capture censor choose close collide condemn confirm
@@ -23,14 +27,23 @@ _EVENTS = """
     accident acquisition acquittal anniversary announcement appointment approval arrest assassination attack
     avalanche ban bankruptcy birthday blackout blast blaze blizzard bombing boycott breach bushfire
     cancellation ceasefire censorship clash closure collapse collision confirmation conviction coup crash
-    curfew cyclone death debate departure derailment disaster discovery drought earthquake eclipse
-    endorsement eruption evacuation explosion famine fire flood funeral hack hearing hurricane impeachment
+    curfew cyclone death debate departure derailment disaster discovery drought earthquake eclipse endorsement
+    eruption evacuation explosion famine fire flood funeral hack haze hearing heatwave hurricane impeachment
     indictment invasion killing landfall landslide launch lawsuit layoff leak lockdown massacre merger
-    negotiation nomination outage outbreak protest quake raid re-election reelection referendum removal
-    resignation retirement riot ruling runoff separation shooting shortage shutdown spill storm strike
-    summit suspension testimony tornado tragedy trial tsunami typhoon verdict veto victory wedding wildfire
-    withdrawal
+    mudslide negotiation nomination outage outbreak protest quake raid re-election reelection referendum
+    removal resignation retirement riot ruling runoff separation settlement shooting shortage shutdown smog
+    spill storm strike summit suspension testimony tornado tragedy trial tsunami typhoon verdict veto victory
+    wedding wildfire withdrawal
 """
+_FOREIGN_EVENTS = """
+    accidente atentado choque derrumbe descarrilamiento huelga huracan incendio incendios inundacion
+    inundaciones sismo temblor terremoto tiroteo tormenta tragedia
+    acidente desabamento enchente enchentes explosao greve inundacao
+    attentat deraillement incendie inondation inondations fusillade seisme tempete tragedie
+    alluvione attentato crollo esplosione incidente sciopero scossa
+    absturz anschlag erdbeben hochwasser streik unfall
+"""
+"""In Spanish, Portuguese, French, Italian and German, without accents."""
 _WRONGS = """
     abuse assault blackmail bribe cheat collude defraud embezzle extort grope harass launder lie molest murder
     rape rig smuggle steal swindle
@@ -51,7 +64,7 @@ def _inflected(verbs: str) -> Iterator[str]:
 VERBS = frozenset(_DEEDS.split())
 """Bare, many are also nouns that tell no event: a drop box, a sign."""
 INFLECTED_VERBS = frozenset([*_inflected(_DEEDS), *_IRREGULAR.split()]) - VERBS
-NOUNS = frozenset(_inflected(_EVENTS))
+NOUNS = frozenset([*_inflected(_EVENTS), *_FOREIGN_EVENTS.split()])
 CHARGES = frozenset([*_inflected(_WRONGS), *_CHARGES.split()])
 """The wrongs themselves. `Wording` has the words for those who do them."""
 
@@ -69,6 +82,14 @@ def is_noun(key: str) -> bool:
     return (key if key.isascii() else term_key(key)) in NOUNS
 
 
-def ends_with_noun(tag: str) -> bool:
-    """True of "#zorktonfloods"."""
-    return any(tag[start:] in NOUNS for start in range(len(tag) - SHORTEST_IN_TAG + 1))
+def is_occasion(phrase: str) -> bool:
+    """True of "Arbor Day", "#WorldBookDay" and "Happy Diwali", whose name is all that happened."""
+    return bool(_OCCASION.search(split_hashtag(phrase)))
+
+
+def is_in_tag(tag: str) -> bool:
+    """True of "zorktonfloods2031" and "floodzk", and not of "fireworks"."""
+    tag = tag.rstrip(digits)
+    endings = (tag[start:] for start in range(len(tag) - SHORTEST_IN_TAG + 1))
+    start = tag[:-COUNTRY_CODE_LETTERS]
+    return not NOUNS.isdisjoint(endings) or (len(start) > SHORTEST_IN_TAG and start in NOUNS)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 
 from streamd.concepts.api import Group
 from streamd.concepts.file import load
@@ -11,12 +11,16 @@ from streamd.concepts.settings import ConceptSettings
 from streamd.concepts.spotting import find_terms
 from streamd.concepts.terms import Entry, look_up
 from streamd.labels.charges import Charges
-from streamd.labels.headline import distinct, headline
+from streamd.labels.followers import distinct
+from streamd.labels.headline import headline
 from streamd.labels.mentions import Mention, find_mentions
 from streamd.labels.passage import Passage
 from streamd.labels.phrases import Phrase, find_phrases
 from streamd.labels.senses import Senses
+from streamd.labels.statements import find_statements
 from streamd.labels.stems import stems
+from streamd.labels.tagging import parts_of_speech
+from streamd.labels.weights import WordWeights
 from streamd.labels.wording import Wording
 
 MOST_POSTS = 80
@@ -57,16 +61,20 @@ class Labeller:
         words = [(word, weight) for word, weight in words[:MOST_TOP_WORDS] if word.strip()]
         passage = Passage(texts[:MOST_POSTS] or [", ".join(word for word, _ in words)])
         is_known = self._knows_language(passage, words)
-        found = find_phrases(passage, words, self._is_noun if is_known else None)
-        charges = Charges(passage, self._wording)
-        decent = [each for each in found if not self._offends(each) and charges.are_shared([each])]
-        chosen = headline(decent, charges.are_shared)
+        parts = parts_of_speech(passage)
+        weights, charges = WordWeights(passage, parts, words), Charges(passage, self._wording)
+
+        def is_decent(phrase: Phrase) -> bool:
+            return not any(map(self._wording.offends, phrase.words)) and charges.are_shared([phrase])
+
+        found = find_phrases(passage, parts, weights, self._is_noun if is_known else None)
+        last_resorts = (Phrase((word,), stems(word), 0, 0) for word, _ in words)
+        decent = list(filter(is_decent, chain(found, last_resorts)))
+        statements = filter(is_decent, find_statements(passage, parts, weights) if passage.is_english else [])
+        chosen = headline(decent, statements, charges.are_shared)
         phrases = list(islice(distinct(chosen, decent), PHRASES_READ))
         readings = list(self._read(passage, phrases)) if is_known else []
         return Label(_written(chosen, readings) or NO_WORDS, _grouped(readings))
-
-    def _offends(self, phrase: Phrase) -> bool:
-        return any(map(self._wording.offends, phrase.words))
 
     def _finds_term(self, word: str) -> bool:
         return any(isinstance(found, Entry) for found in find_terms(self._knowledge, word))
@@ -97,7 +105,8 @@ def _written(phrases: list[Phrase], readings: list[_Reading]) -> str:
             parts.append(f"{phrase.text} ({concept})")
         else:
             parts.append(phrase.text)
-    text = ", ".join(parts)
+    # After a sentence, a comma would make the next name stand for its last one.
+    text = ("; " if phrases and phrases[0].is_statement else ", ").join(parts)
     return text[0].upper() + text[1:] if text and text.split()[0].islower() else text
 
 

@@ -21,9 +21,9 @@ ENGLISH_STOP_SHARE = 0.12
 """English posts have at least this share of English stop words."""
 
 _TOKEN = regex.compile(
-    r"https?://\S+|&\w+;"
-    r"|(@\w+|…|\.{3}|(?:\p{L}\.){2,}|\b(?:St|Dr|Mr|Mrs|Ms|Sen|Rep|Gov|Lt|Gen|Mt|v)\.|[#$]?[\p{L}\p{N}]\w*(?:(?:[-'’&]|(?<=\d)[.,/:](?=\d))\w+)*%?)"
-    r"|[^\w\s]\ufe0f?|\n"
+    r"(https?://\S+|&\w+;"
+    r"|(@\w+|…|\.{3}|(?:\p{L}\.){2,}|\b(?:St|Dr|Mr|Mrs|Ms|Sen|Rep|Gov|Lt|Gen|Mt|Jr|Sr|Inc|Corp|v)\.|[#$]?[\p{L}\p{N}]\w*(?:(?:[-'’&]|(?<=\d)[.,/:](?=\d))\w+)*%?)"
+    r"|[^\w\s]\ufe0f?|\n)"
 )
 _ALWAYS = frozenset(word for words in stop_words.ALWAYS.values() for word in words)
 _BY_LANGUAGE = [frozenset(words) for words in stop_words.BY_LANGUAGE.values()]
@@ -42,10 +42,13 @@ class Passage:
     def __init__(self, texts: Sequence[str]) -> None:
         self.post_total = len(texts)
         self.words: list[str] = [BREAK]
+        self.tokens: list[str] = [BREAK]
+        """The words, and the punctuation and links that are breaks among them."""
         self.posts: list[int] = [-1]
         """For each word, the post that it is in."""
         for post, text in enumerate(texts):
-            words = [*_TOKEN.findall(prepare(text[:MOST_CHARACTERS])), BREAK]
+            tokens, words = zip(*_TOKEN.findall(prepare(text[:MOST_CHARACTERS])), (BREAK, BREAK), strict=True)
+            self.tokens += tokens
             self.words += words
             self.posts += [post] * len(words)
         keys = {word: word_key(word) for word in set(self.words)}

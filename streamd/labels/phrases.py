@@ -1,7 +1,7 @@
 """Ranks the runs of words that a topic's posts share by how well each would head it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
@@ -11,7 +11,6 @@ from streamd.concepts.spelling import term_key
 from streamd.labels import edges, english, events
 from streamd.labels.passage import BREAK, Passage
 from streamd.labels.spelling import spelled
-from streamd.labels.stems import stems
 from streamd.labels.weights import WordWeights
 from streamd.text.segmentation import UNSPACED
 
@@ -19,8 +18,6 @@ MOST_WORDS, MOST_CHARACTERS = 12, 74
 MOST_CANDIDATES = 100
 SUPPORT_POWER = 0.2
 """A phrase that a thirty-second as many posts use must say twice as much."""
-REST_OF_A_NAME = 0.5
-"""What a name's words weigh beside its weightiest: in full, it still names one thing."""
 EVENT_GAIN = 1.5
 WORD_COST = 0.96
 ASIDE_COST = 0.87
@@ -29,8 +26,13 @@ TAG_COST = 0.85
 TAG_BOND = 0.3
 """A hashtag is part of a phrase only if this share of its posts use it so."""
 NOT_A_NOUN_COST = 0.6
+WORDS_OF_THE_GIST = 3
 
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<={UNSPACED.pattern}) | (?={UNSPACED.pattern})")
+# These read the letters of `tagging`.
+_STATEMENT = regex.compile("[NR][R!]*[VXM].")
+_FINITE = regex.compile("[VXM]")
+_PREDICATE = regex.compile("NX[RN]*A$")
 
 IsNoun = Callable[[str], bool]
 
@@ -46,6 +48,20 @@ class Phrase:
     tells_event: bool = False
     asides: int = 0
     """How many of its words are not the topic's."""
+    ranks: frozenset[int] = frozenset()
+    """Which of the leading top words it holds, counted from 0."""
+    is_statement: bool = False
+    """Whether it has a subject and a verb."""
+
+    @property
+    def gist(self) -> frozenset[int]:
+        """Which it holds of the few top words that the topic is most about."""
+        return self.ranks.intersection(range(WORDS_OF_THE_GIST))
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """Whether it is a headline by itself."""
+        return self.is_statement or events.is_occasion(self.text)
 
     @cached_property
     def text(self) -> str:
@@ -54,11 +70,10 @@ class Phrase:
 
 
 def find_phrases(
-    passage: Passage, words: Sequence[tuple[str, float]], is_noun: IsNoun | None
+    passage: Passage, parts: str, weights: WordWeights, is_noun: IsNoun | None
 ) -> Iterator[Phrase]:
-    """The best first, and then the top words as they are. `is_noun` is None in an unknown language."""
-    weights = WordWeights(passage, words)
-    judge = _Judge(passage, weights, is_noun)
+    """The best first. `is_noun` is None in an unknown language."""
+    judge = _Judge(passage, parts, weights, is_noun)
     scored = ((judge.score(starts, length), starts, length) for starts, length in _shared_runs(passage))
     ranked = sorted((run for run in scored if run[0] > 0), key=lambda run: -run[0])
     # Variants of the best phrase crowd out the lone words, which may be all that fits beside it.
@@ -69,7 +84,6 @@ def find_phrases(
     for phrase in phrases:  # Words are easier to read than the hashtag that says the same.
         plain = in_words.get(_letters(phrase)) if phrase.text.startswith("#") else None
         yield replace(phrase, words=plain.words, stems=phrase.stems | plain.stems) if plain else phrase
-    yield from (Phrase((word,), stems(word), 0, 0) for word, _ in words)
 
 
 def _letters(phrase: Phrase) -> str:
@@ -79,11 +93,11 @@ def _letters(phrase: Phrase) -> str:
 def _shared_runs(passage: Passage) -> Iterator[tuple[list[int], int]]:
     """The starts and length of each run that two posts share, or a lone word.
 
-    A run ends on a content word, and starts on one or on a negation.
+    A run ends on a content word, and starts on one or on an opener.
     """
     runs = [[place for place in places if passage.is_content[place]] for places in passage.places.values()]
     yield from ((starts, 1) for starts in runs if starts)
-    runs += [places for key, places in passage.places.items() if key in english.OPENING_NEGATIONS]
+    runs += [places for key, places in passage.places.items() if key in english.OPENERS]
     runs = [starts for starts in runs if len(starts) > 1]
     for length in range(2, MOST_WORDS + 1):
         longer: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -99,17 +113,26 @@ def _shared_runs(passage: Passage) -> Iterator[tuple[list[int], int]]:
 class _Judge:
     """A good phrase holds the topic's weighty words and its event, is used by many posts, and is whole."""
 
-    def __init__(self, passage: Passage, weights: WordWeights, is_noun: IsNoun | None) -> None:
-        self._passage, self._weights, self._is_noun = passage, weights, is_noun
+    def __init__(self, passage: Passage, parts: str, weights: WordWeights, is_noun: IsNoun | None) -> None:
+        self._passage, self._parts, self._weights, self._is_noun = passage, parts, weights, is_noun
+        reach_of_tags = {
+            weights.stems[tag]: weights.reach[tag] for tag in sorted(passage.tags & weights.topical)
+        }
+        self._outshone = {
+            key
+            for key in weights.topical - passage.tags
+            if reach_of_tags.get(weights.stems[key], 0) > 2 * weights.reach[key]
+        }
+        """Words whose weight is a hashtag's: "name" beside #MyNameIs."""
         self._opening = cache(partial(edges.opening, passage))
         self._closing = cache(partial(edges.closing, passage))
 
     def score(self, starts: list[int], length: int) -> float:
         passage, weights = self._passage, self._weights
         keys = self._content_keys(starts[0], length)
-        if weights.topical.isdisjoint(keys):
+        if weights.topical.isdisjoint(keys) or (length == 1 and keys[0] in self._outshone):
             return 0
-        said = [stem for key in keys for stem in weights.stems[key]]
+        said = [stem for key in keys if key not in english.VAGUE for stem in weights.stems[key]]
         support = passage.post_count(starts) / passage.post_total
         tags = [key for key in keys if key in passage.tags]
         if (
@@ -121,34 +144,26 @@ class _Judge:
         asides = sum(key not in weights.topical for key in keys)
         cost = WORD_COST**length * TAG_COST ** len(tags) * ASIDE_COST**asides
         gain = EVENT_GAIN if len(keys) > 1 and not weights.events.isdisjoint(keys) else 1
-        weight = self._weight(starts[0], length)
+        weight = weights.of(range(starts[0], starts[0] + length))
         return float(weight * support**SUPPORT_POWER * gain * cost * self._wholeness(starts, length))
 
     def phrase(self, starts: list[int], length: int, score: float) -> Phrase:
         keys = self._content_keys(starts[0], length)
+        said = self._weights.said(range(starts[0], starts[0] + length))
         others = self._passage.post_total - 1
+        is_statement = 2 * sum(bool(_STATEMENT.search(self._parts, at, at + length)) for at in starts) > len(
+            starts
+        )
         return Phrase(
             spelled(self._passage, starts, length),
-            frozenset().union(*(self._weights.stems[key] for key in keys)),
+            said,
             score,
             (self._passage.post_count(starts) - 1) / others if others else 1,
             not self._weights.events.isdisjoint(keys),
             sum(key not in self._weights.topical for key in keys),
+            self._weights.ranks(said),
+            is_statement,
         )
-
-    def _weight(self, start: int, length: int) -> float:
-        passage = self._passage
-        total = heaviest_in_name = 0.0
-        for place in range(start, start + length):
-            key = passage.keys[place]
-            weight = self._weights.weight[key] if passage.is_content[place] else 0
-            if weight and passage.is_name(key):
-                total += weight - (1 - REST_OF_A_NAME) * min(weight, heaviest_in_name)
-                heaviest_in_name = max(weight, heaviest_in_name)
-            else:
-                total += weight
-                heaviest_in_name = 0
-        return total
 
     def _wholeness(self, starts: list[int], length: int) -> float:
         passage, first = self._passage, starts[0]
@@ -159,9 +174,14 @@ class _Judge:
             if edges.lacks_its_verb(passage, starts, length):
                 opening *= edges.EVEN
         keys = passage.keys[first : first + length]
-        if length > 1 and any(map(events.is_verb, keys)):
+        parts = self._parts[first : first + length]
+        if length > 1 and (any(map(events.is_verb, keys)) or _FINITE.search(parts)):
             opening *= 1 - sum(edges.is_hedged(passage, start) for start in starts) / len(starts)
-        if self._names_a_thing(keys[-1]) and english.MODALS.isdisjoint(keys[-2:]):
+        if _FINITE.search(parts) and all(self._parts[start + length] in "VXM" for start in starts):
+            closing *= edges.CUT  # Its last noun is the next verb's subject.
+        if _PREDICATE.search(parts) or (
+            self._names_a_thing(keys[-1]) and english.MODALS.isdisjoint(keys[-2:])
+        ):
             return opening * closing
         return opening * closing**2 * NOT_A_NOUN_COST if length > 1 else 0
 

@@ -1,9 +1,10 @@
 """How much each word of a topic's posts says about it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from streamd.labels import english, events
+from streamd.labels.lexicon import Form, lexicon
 from streamd.labels.passage import Passage, word_key
 from streamd.labels.stems import stems
 
@@ -14,22 +15,26 @@ LEAST_REACH = 0.1
 """The share of the posts that must hold a word for it to be the topic's, unless it is a top word."""
 LEAST_POSTS = 3
 LEADING_WORDS = 8
-"""Among so many of the top words, a past tense is taken for the event."""
+"""Among so many of the top words, any past tense is taken for the event."""
 VERB_SHARE = 0.3
+REST_OF_A_NAME = 0.5
+"""What a name's words weigh beside its weightiest: in full, it still names one thing."""
 
 
 class WordWeights:
     """By key. The forms of one word, such as "flood" and "#Floods", pool their weight."""
 
-    def __init__(self, passage: Passage, words: Sequence[tuple[str, float]]) -> None:
-        self._passage = passage
+    def __init__(self, passage: Passage, parts: str, words: Sequence[tuple[str, float]]) -> None:
+        self._passage, self._parts = passage, parts
         heaviest = max((weight for _, weight in words), default=0) or 1
         ranked = {word_key(word): weight / heaviest for word, weight in reversed(words)}
-        self.reach = {
-            key: passage.post_count(places) / passage.post_total
+        posts = {
+            key: {passage.posts[place] for place in places}
             for key, places in passage.places.items()
             if key in ranked or any(passage.is_content[place] for place in places)
         }
+        self.reach = {key: len(each) / passage.post_total for key, each in posts.items()}
+        self._holders: dict[frozenset[str], set[int]] = defaultdict(set)
         self.stems = {key: stems(self._clearest_spelling(key)) for key in self.reach}
         by_stem: dict[str, float] = defaultdict(float)
         reach_by_stems: dict[frozenset[str], float] = defaultdict(float)
@@ -40,6 +45,7 @@ class WordWeights:
             if key in english.VAGUE:
                 weight *= VAGUE_WEIGHT
             reach_by_stems[self.stems[key]] += reach
+            self._holders[self.stems[key]] |= posts[key]
             for stem in self.stems[key]:
                 by_stem[stem] += weight / len(self.stems[key])
         self.weight = {key: sum(by_stem[stem] for stem in sorted(self.stems[key])) for key in self.reach}
@@ -48,21 +54,55 @@ class WordWeights:
             key for key in self.reach if key in ranked or reach_by_stems[self.stems[key]] >= least
         }
         leading = list(dict.fromkeys(word_key(word) for word, _ in words[:LEADING_WORDS]))
+        self._leading = [self.stems.get(key, frozenset()) for key in leading if key not in english.VAGUE]
         common = {key for key in self.topical if reach_by_stems[self.stems[key]] >= least}
         self.events = {
             key for key in self.topical if events.is_noun(key) and (key in common or key in leading)
         }
-        self.events |= {key for key in common if self._is_deed(key, key in leading)}
-        self.events |= {key for key in common & passage.tags if events.ends_with_noun(key)}
+        marked = {key for key in common if key in ranked or reach_by_stems[self.stems[key]] >= 2 * least}
+        self.events |= {key for key in marked if self._is_deed(key, key in leading)}
+        self.events |= {key for key in common & passage.tags if events.is_in_tag(key)}
+
+    def of(self, places: Iterable[int]) -> float:
+        """The weight of the words at these places. One that comes again adds nothing."""
+        passage, said = self._passage, set()
+        total = heaviest_in_name = 0.0
+        for place in places:
+            key = passage.keys[place]
+            weight = 0.0
+            if passage.is_content[place] and self.stems[key] not in said:
+                weight = self.weight[key]
+                said.add(self.stems[key])
+            if weight and passage.is_name(key):
+                total += weight - (1 - REST_OF_A_NAME) * min(weight, heaviest_in_name)
+                heaviest_in_name = max(weight, heaviest_in_name)
+            else:
+                total += weight
+                heaviest_in_name = 0
+        return total
+
+    def holders(self, key: str) -> set[int]:
+        """The posts that hold the word in any form."""
+        return self._holders[self.stems[key]]
+
+    def said(self, places: Iterable[int]) -> frozenset[str]:
+        """The stems of the content words at these places."""
+        keys = (self._passage.keys[place] for place in places if self._passage.is_content[place])
+        return frozenset().union(*(self.stems[key] for key in keys))
+
+    def ranks(self, said: frozenset[str]) -> frozenset[int]:
+        """Which of the leading words these stems hold, counted from 0."""
+        return frozenset(rank for rank, each in enumerate(self._leading) if each and each <= said)
 
     def _is_deed(self, key: str, is_leading: bool) -> bool:
-        passage = self._passage
-        if key in events.VERBS:
-            places = passage.places[key]
-            as_verb = sum(passage.keys[place - 1] in english.BEFORE_A_VERB for place in places)
-            return as_verb >= VERB_SHARE * len(places)
-        is_deed = key in events.INFLECTED_VERBS or (is_leading and events.is_past_tense(key))
-        return is_deed and not passage.is_name(key)
+        verb = lexicon().verbs.get(key)
+        if not verb or verb.lemma in english.WEAK_VERBS:
+            return False
+        parts = [self._parts[place] for place in self._passage.places[key]]
+        as_verb = sum(part in "VEGB" for part in parts) / len(parts)
+        if verb.lemma in events.VERBS:
+            return as_verb >= VERB_SHARE or (verb.form is not Form.BARE and not self._passage.is_name(key))
+        return is_leading and verb.form is Form.PAST and as_verb >= 2 * VERB_SHARE
 
     def _clearest_spelling(self, key: str) -> str:
         """Of a hashtag, the spelling whose capitals split it into the most words."""

@@ -11,21 +11,7 @@ from streamd.concepts.file import save
 from streamd.concepts.settings import ConceptSettings
 from streamd.labels import Labeller
 from streamd.labels.wording import Wording
-
-FRAMES = ("so, {} is what we heard about", "they were talking about: {}", "here it is. we read {}, and more")
-
-
-@pytest.fixture(scope="module")
-def labeller():
-    return Labeller(ConceptSettings())
-
-
-def weighted(words):
-    return [(word, 1 / rank) for rank, word in enumerate(words.split(), start=2)]
-
-
-def posts_with(*phrases):
-    return [frame.format(phrase) for phrase in phrases for frame in FRAMES]
+from tests.labels.topics import posts_with, weighted
 
 
 def test_phrases_with_their_concepts(labeller):
@@ -129,7 +115,7 @@ def test_names_leave_room_for_what_happened(labeller):
 def test_a_name_is_joined_by_an_event_that_fewer_posts_give(labeller):
     texts = posts_with("Mayor Zelda Quorn") * 4 + posts_with("resignation of Mayor Zelda Quorn")
     label = labeller.label(weighted("Quorn Zelda Mayor resignation"), texts)
-    assert label.text == "Mayor Zelda Quorn, resignation"
+    assert label.text == "Resignation of Mayor Zelda Quorn"
 
 
 def test_a_clause_is_not_cut_from_its_condition(labeller):
@@ -270,3 +256,13 @@ def test_the_hash_seed_does_not_matter():
         for seed in "12"
     )
     assert first == second
+
+
+def test_one_phrase_is_preferred_to_its_two_halves(labeller):
+    texts = posts_with("Zorkton") * 3 + posts_with("floods") * 3 + posts_with("floods in Zorkton")
+    assert labeller.label(weighted("Zorkton floods"), texts).text == "Floods in Zorkton"
+
+
+def test_a_hashtag_can_tell_the_event(labeller):
+    texts = posts_with("#Zorkton") * 3 + posts_with("#StayStrong", "#HelpNow") * 2 + posts_with("#FloodZK")
+    assert "#FloodZK" in labeller.label(weighted("#Zorkton #StayStrong #HelpNow #FloodZK"), texts).text
