@@ -1,6 +1,7 @@
 """The stored form of a knowledge base: a NumPy `.npz` archive of plain arrays, with no pickle."""
 
 import json
+import struct
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 from marisa_trie import Trie
-from numpy.lib.npyio import NpzFile
+from numpy.typing import NDArray
 
+from streamd.concepts.archive import read_arrays
 from streamd.concepts.knowledge import KnowledgeBase, Source, Table
 from streamd.errors import StreamdError
 
@@ -19,6 +21,15 @@ VERSION = 1
 
 _TRIES = ("terms", "concepts")
 _TABLES = ("is_a", "attribute_of", "aliases", "attribute_concepts")
+
+
+class _TrieInPlace(Trie):  # type: ignore[misc]
+    """Reads from an array without a copy, and keeps it alive, which `Trie.map` does not."""
+
+    def __init__(self, stored: NDArray[np.uint8]) -> None:
+        super().__init__()
+        self._stored = stored
+        self.map(stored)
 
 
 def save(knowledge: KnowledgeBase, path: Path) -> None:
@@ -47,17 +58,16 @@ def load(path: Path | None = None) -> KnowledgeBase:
     """Read a knowledge base, by default the shipped one. The archive's checksums catch damage."""
     path = path or SHIPPED
     try:
-        with path.open("rb") as file, NpzFile(file, allow_pickle=False) as archive:
-            return _unpack(archive, path)
+        return _unpack(read_arrays(path), path)
     except OSError as error:
         raise StreamdError(f"cannot read the knowledge base {path}: {error.strerror}") from error
-    except (BadZipFile, KeyError, ValueError) as error:
+    except (BadZipFile, KeyError, NotImplementedError, ValueError, struct.error) as error:
         raise StreamdError(
             f"{path} is damaged, or is not a knowledge base; `streamd kb import` makes one from a table"
         ) from error
 
 
-def _unpack(archive: NpzFile, path: Path) -> KnowledgeBase:
+def _unpack(archive: dict[str, NDArray[Any]], path: Path) -> KnowledgeBase:
     header = json.loads(archive["header"].tobytes())
     if header["format"] != FORMAT:
         raise ValueError(header["format"])
@@ -68,6 +78,6 @@ def _unpack(archive: NpzFile, path: Path) -> KnowledgeBase:
     return KnowledgeBase(
         concept_counts=archive["concept_counts"],
         sources=tuple(Source(**source) for source in header["sources"]),
-        **{name: Trie().frombytes(archive[name].tobytes()) for name in _TRIES},
+        **{name: _TrieInPlace(archive[name]) for name in _TRIES},
         **{name: Table(archive[f"{name}_starts"], archive[name]) for name in _TABLES},
     )

@@ -1,6 +1,7 @@
 """The stored format. version-1.kb was written by format version 1 and is never rewritten."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,21 @@ def test_a_damaged_file_is_named(tmp_path, damage):
     (tmp_path / "bad.kb").write_bytes(damage(VERSION_1.read_bytes()))
     with pytest.raises(StreamdError, match=r"bad\.kb is damaged, or is not a knowledge base"):
         load(tmp_path / "bad.kb")
+
+
+def test_no_damaged_byte_goes_unseen(tmp_path):
+    data = VERSION_1.read_bytes()
+    for place in range(0, len(data), 7):
+        (tmp_path / "bad.kb").write_bytes(data[:place] + bytes([data[place] ^ 0xFF]) + data[place + 1 :])
+        with suppress(StreamdError):
+            assert contents(load(tmp_path / "bad.kb")) == EXPECTED
+
+
+def test_an_open_knowledge_base_outlives_its_file(tmp_path):
+    (tmp_path / "own.kb").write_bytes(VERSION_1.read_bytes())
+    knowledge = load(tmp_path / "own.kb")
+    (tmp_path / "own.kb").write_bytes(b"")
+    assert contents(knowledge) == EXPECTED
 
 
 def test_a_later_version_is_refused(tmp_path):
