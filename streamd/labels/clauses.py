@@ -1,10 +1,10 @@
-"""Reads English posts for clauses that state something: a subject, its verb and what follows."""
+"""Reads English posts for clauses: a subject, its verb and what follows."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from streamd.labels import edges, english
+from streamd.labels import english
 from streamd.labels.lexicon import lexicon
 from streamd.labels.passage import Passage
 
@@ -14,8 +14,7 @@ MOST_WORDS = 18
 _NOUN_PHRASE = "D*+(?:[AN]|R(?=A))*N"
 _SUBJECT = f"{_NOUN_PHRASE}(?:[PC]{_NOUN_PHRASE})?"
 _CLAUSE = re.compile(
-    rf"(?<![DANR])(?=R*+(?P<subject>{_SUBJECT})[R!XM]*+(?P<verb>[VEGB])"
-    r"(?P<rest>[DANRPTBEGC!]*+)(?P<beyond>[^.?]*+)\.)"
+    rf"(?<![DANR])(?=R*+(?P<subject>{_SUBJECT})[R!XM]*+(?P<verb>[VEGB])(?P<rest>[DANRPTBEGC!]*))"
 )
 _REPORTED = re.compile(rf"W?Q?(?:{_SUBJECT}|I)[RQ]*+[VXM](?P<rest>[DANIRPTBEGXQ!]*)")
 
@@ -31,28 +30,23 @@ class Clause:
 
 
 def find_clauses(passage: Passage, parts: str) -> Iterator[Clause]:
-    """No question, no condition, and no claim without the one who makes it."""
     keys = passage.keys
     for found in _CLAUSE.finditer(parts):
         (start, end), verb = found.span("subject"), found.start("verb")
         if (
-            not _may_open(passage, parts, found.start(), is_gerund=parts[end] == "G")
-            or not english.TELLING.isdisjoint(keys[found.start() : start])
-            or not english.LATE_HEDGES.isdisjoint(keys[slice(*found.span("beyond"))])
-            or keys[start] in english.POINTING
-            or english.VAGUE.issuperset(keys[start:end])
+            _may_open(passage, parts, found.start(), is_gerund=parts[end] == "G")
+            and english.IDLE_ADVERBS.issuperset(keys[found.start() : start])
+            and keys[start] not in english.POINTING
+            and not english.VAGUE.issuperset(keys[start:end])
         ):
-            continue
-        is_reporting = lexicon().verbs[keys[verb]].lemma in english.REPORTING
-        reported = _REPORTED.match(parts, verb + 1) if is_reporting else None
-        first, limit = reported.span("rest") if reported else (verb, found.end("rest"))
-        subject = range(start + (keys[start] in english.ARTICLES), end)
-        yield Clause(subject, verb, range(first, min(limit, start + MOST_WORDS)))
+            is_reporting = lexicon().verbs[keys[verb]].lemma in english.REPORTING
+            reported = _REPORTED.match(parts, verb + 1) if is_reporting else None
+            first, limit = reported.span("rest") if reported else (verb, found.end("rest"))
+            subject = range(start + (keys[start] in english.ARTICLES), end)
+            yield Clause(subject, verb, range(first, min(limit, start + MOST_WORDS)))
 
 
 def _may_open(passage: Passage, parts: str, first: int, is_gerund: bool) -> bool:
-    if edges.is_hedged(passage, first):
-        return False
     if is_gerund:  # This kind stands anywhere: "a video of the mayor leaving".
         return parts[first - 1] != "C"
     follows_a_break = parts.endswith((".", ",", "?", "@", ".Q", ",C"), 0, first)

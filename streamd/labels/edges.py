@@ -3,13 +3,11 @@
 import regex
 
 from streamd.labels import english, events
+from streamd.labels.lexicon import lexicon
 from streamd.labels.passage import BREAK, ELLIPSES, Passage
 from streamd.text.segmentation import UNSPACED
 
 CLEAN, NEARLY_CLEAN, LIKELY, EVEN, DOUBTFUL, CUT = 1.0, 0.95, 0.8, 0.55, 0.35, 0.05
-
-REACH_OF_A_HEDGE = 4
-"""In words."""
 
 _CYRILLIC = regex.compile(r"\p{Cyrillic}")
 
@@ -46,30 +44,13 @@ def closing(passage: Passage, last: int) -> float:
         return EVEN  # The post was cut off here, or goes on with a name that no label shows.
     if _is_border(passage, last, after):
         return CLEAN
-    if (
-        passage.is_content[after]
-        and passage.keys[last - 1] in english.DETERMINERS
-        and passage.keys[last].isdigit()
-    ):
-        return CUT  # "the 2020"
     if passage.is_content[after]:
-        return _between_content(passage, last, after)
+        return CUT if _only_qualifies(passage, last) else _between_content(passage, last, after)
     if passage.keys[after] in english.COMPLETING:
         return EVEN
     if passage.keys[after] in english.DETERMINERS or passage.keys[after] in english.PRONOUNS:
         return CUT if events.is_verb(passage.keys[last]) else DOUBTFUL
     return LIKELY
-
-
-def is_hedged(passage: Passage, first: int) -> bool:
-    """Whether an "if" or a "not" just before a clause keeps it from being a statement."""
-    for place in range(first - 1, first - 1 - REACH_OF_A_HEDGE, -1):
-        key = passage.keys[place]
-        if key == BREAK:
-            break
-        if key in english.HEDGES:
-            return True
-    return False
 
 
 def lacks_its_verb(passage: Passage, starts: list[int], length: int) -> bool:
@@ -84,6 +65,12 @@ def lacks_its_verb(passage: Passage, starts: list[int], length: int) -> bool:
 def _is_border(passage: Passage, inside: int, outside: int) -> bool:
     keys = passage.keys
     return keys[outside] == BREAK or keys[inside] in passage.tags or keys[outside] in passage.tags
+
+
+def _only_qualifies(passage: Passage, place: int) -> bool:
+    """True of the middle word of "the 2020 prize" and "the Zorkov cabinet"."""
+    is_noun_next = passage.keys[place + 1] not in lexicon().verbs
+    return is_noun_next and passage.keys[place - 1] == "the" and not passage.words[place].islower()
 
 
 def _between_content(passage: Passage, left: int, right: int) -> float:

@@ -14,13 +14,19 @@ BEFORE_A_VERB = PRONOUNS | MODALS | _words("to is are was were be been has have 
 BEFORE_A_STATEMENT = _words("after although as because but since though while")
 DENIALS = _words("no not never don't doesn't didn't won't can't cannot isn't wasn't")
 NEGATIONS = DENIALS | _words("least less without")
-HEDGES = DENIALS | _words(
-    """if unless until whether ensure sure want wants hope hopes wish imagine
-    false untrue deny denies denied rumor rumors rumour rumours hoax"""
+HEDGES = DENIALS | _words("until ensure sure want wants hope hopes wish imagine")
+"""What comes soon after these is not said to be so."""
+CONDITIONS = _words("if unless whether joke jokes joked jokingly")
+"""Nor is the rest of a sentence that has one of these."""
+ATTRIBUTIONS = _words(
+    """according accuse accuses accused allege alleges alleged allegedly claim claims claimed claiming
+    reportedly said say says"""
 )
-"""What follows these is not said to be so."""
-LATE_HEDGES = _words("if unless claims claimed alleges alleged")
-"""Nor is what comes before these."""
+DOUBTS = _words(
+    """debunk debunked debunks deepfake denied denies deny fake false falsely hoax misinformation misleading
+    parody rumor rumors rumour rumours satire unconfirmed untrue"""
+)
+"""These dispute the rest of their post."""
 OPENERS = _words("no not never don't one")
 """Stop words that a phrase may start on."""
 COMPLETING = _words("of to as")
@@ -39,12 +45,11 @@ VAGUE = _words(
     monday tuesday wednesday thursday friday saturday sunday"""
 )
 """Alone, these say nothing about what happened."""
-TELLING = _words(
-    """ago alleged allegedly almost apparent apparently attempted away back barely bogus fake false falsely
-    fewer first former future hardly last likely maybe nearly negative next perhaps positive possible possibly
-    potential probably proposed rarely reportedly supposed supposedly suspected unlikely wrongly"""
+IDLE_ADVERBS = _words(
+    """again already also even finally formally just now officially really simply still then
+    today tonight yesterday"""
 )
-"""Adverbs and adjectives without which a statement says something else."""
+"""A statement means the same without these."""
 WEAK_VERBS = _words(
     """believe come continue deserve do feel get go have hope join keep know let like look love make matter
     mean need read remain say see seem stay take talk tell thank think try want watch wish work"""

@@ -28,12 +28,12 @@ _EVENTS = """
     avalanche ban bankruptcy birthday blackout blast blaze blizzard bombing boycott breach bushfire
     cancellation ceasefire censorship clash closure collapse collision confirmation conviction coup crash
     curfew cyclone death debate departure derailment disaster discovery drought earthquake eclipse endorsement
-    eruption evacuation explosion famine fire flood funeral hack haze hearing heatwave hurricane impeachment
-    indictment invasion killing landfall landslide launch lawsuit layoff leak lockdown massacre merger
-    mudslide negotiation nomination outage outbreak protest quake raid re-election reelection referendum
-    removal resignation retirement riot ruling runoff separation settlement shooting shortage shutdown smog
-    spill storm strike summit suspension testimony tornado tragedy trial tsunami typhoon verdict veto victory
-    wedding wildfire withdrawal
+    eruption evacuation explosion famine fire flood funeral hack haze hearing heatwave hoax hurricane
+    impeachment indictment invasion killing landfall landslide launch lawsuit layoff leak lockdown massacre
+    merger mudslide negotiation nomination outage outbreak protest quake raid re-election reelection
+    referendum removal resignation retirement riot ruling runoff separation settlement shooting shortage
+    shutdown smog spill storm strike summit suspension testimony tornado tragedy trial tsunami typhoon verdict
+    veto victory wedding wildfire withdrawal
 """
 _FOREIGN_EVENTS = """
     accidente atentado choque derrumbe descarrilamiento huelga huracan incendio incendios inundacion

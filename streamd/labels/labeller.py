@@ -17,6 +17,7 @@ from streamd.labels.mentions import Mention, find_mentions
 from streamd.labels.passage import Passage
 from streamd.labels.phrases import Phrase, find_phrases
 from streamd.labels.senses import Senses
+from streamd.labels.stance import Stances
 from streamd.labels.statements import find_statements
 from streamd.labels.stems import stems
 from streamd.labels.tagging import parts_of_speech
@@ -61,16 +62,18 @@ class Labeller:
         words = [(word, weight) for word, weight in words[:MOST_TOP_WORDS] if word.strip()]
         passage = Passage(texts[:MOST_POSTS] or [", ".join(word for word, _ in words)])
         is_known = self._knows_language(passage, words)
-        parts = parts_of_speech(passage)
+        parts, stances = parts_of_speech(passage), Stances(passage)
         weights, charges = WordWeights(passage, parts, words), Charges(passage, self._wording)
 
         def is_decent(phrase: Phrase) -> bool:
             return not any(map(self._wording.offends, phrase.words)) and charges.are_shared([phrase])
 
-        found = find_phrases(passage, parts, weights, self._is_noun if is_known else None)
+        found = find_phrases(passage, parts, weights, stances, self._is_noun if is_known else None)
         last_resorts = (Phrase((word,), stems(word), 0, 0) for word, _ in words)
         decent = list(filter(is_decent, chain(found, last_resorts)))
-        statements = filter(is_decent, find_statements(passage, parts, weights) if passage.is_english else [])
+        statements = filter(
+            is_decent, find_statements(passage, parts, weights, stances) if passage.is_english else []
+        )
         chosen = headline(decent, statements, charges.are_shared)
         phrases = list(islice(distinct(chosen, decent), PHRASES_READ))
         readings = list(self._read(passage, phrases)) if is_known else []

@@ -22,7 +22,7 @@ ENGLISH_STOP_SHARE = 0.12
 
 _TOKEN = regex.compile(
     r"(https?://\S+|&\w+;"
-    r"|(@\w+|…|\.{3}|(?:\p{L}\.){2,}|\b(?:St|Dr|Mr|Mrs|Ms|Sen|Rep|Gov|Lt|Gen|Mt|Jr|Sr|Inc|Corp|v)\.|[#$]?[\p{L}\p{N}]\w*(?:(?:[-'’&]|(?<=\d)[.,/:](?=\d))\w+)*%?)"
+    r"|(@\w+|…|\.{3}|(?:\p{L}\.){2,}|\b(?:St|Dr|Mr|Mrs|Ms|Sen|Rep|Gov|Lt|Gen|Mt|Jr|Sr|Inc|Corp|v)\.|(?:[#\p{Sc}]|(?<!\S)-(?=\d))?[\p{L}\p{N}]\w*(?:(?:[-'’&]|(?<=\d)[.,/:](?=\d))\w+)*%?)"
     r"|[^\w\s]\ufe0f?|\n)"
 )
 _ALWAYS = frozenset(word for words in stop_words.ALWAYS.values() for word in words)

@@ -11,7 +11,8 @@ from streamd.concepts.spelling import term_key
 from streamd.labels import edges, english, events
 from streamd.labels.passage import BREAK, Passage
 from streamd.labels.spelling import spelled
-from streamd.labels.weights import WordWeights
+from streamd.labels.stance import Stance, Stances
+from streamd.labels.weights import WORDS_OF_THE_GIST, WordWeights
 from streamd.text.segmentation import UNSPACED
 
 MOST_WORDS, MOST_CHARACTERS = 12, 74
@@ -26,12 +27,12 @@ TAG_COST = 0.85
 TAG_BOND = 0.3
 """A hashtag is part of a phrase only if this share of its posts use it so."""
 NOT_A_NOUN_COST = 0.6
-WORDS_OF_THE_GIST = 3
 
 _SPACE_IN_UNSPACED = regex.compile(rf"(?<={UNSPACED.pattern}) | (?={UNSPACED.pattern})")
 # These read the letters of `tagging`.
 _STATEMENT = regex.compile("[NR][R!]*[VXM].")
 _FINITE = regex.compile("[VXM]")
+_VERB_AFTER_A_WORD = regex.compile(".[VXMG]")
 _PREDICATE = regex.compile("NX[RN]*A$")
 
 IsNoun = Callable[[str], bool]
@@ -70,10 +71,10 @@ class Phrase:
 
 
 def find_phrases(
-    passage: Passage, parts: str, weights: WordWeights, is_noun: IsNoun | None
+    passage: Passage, parts: str, weights: WordWeights, stances: Stances, is_noun: IsNoun | None
 ) -> Iterator[Phrase]:
     """The best first. `is_noun` is None in an unknown language."""
-    judge = _Judge(passage, parts, weights, is_noun)
+    judge = _Judge(passage, parts, weights, stances, is_noun)
     scored = ((judge.score(starts, length), starts, length) for starts, length in _shared_runs(passage))
     ranked = sorted((run for run in scored if run[0] > 0), key=lambda run: -run[0])
     # Variants of the best phrase crowd out the lone words, which may be all that fits beside it.
@@ -113,8 +114,11 @@ def _shared_runs(passage: Passage) -> Iterator[tuple[list[int], int]]:
 class _Judge:
     """A good phrase holds the topic's weighty words and its event, is used by many posts, and is whole."""
 
-    def __init__(self, passage: Passage, parts: str, weights: WordWeights, is_noun: IsNoun | None) -> None:
-        self._passage, self._parts, self._weights, self._is_noun = passage, parts, weights, is_noun
+    def __init__(
+        self, passage: Passage, parts: str, weights: WordWeights, stances: Stances, is_noun: IsNoun | None
+    ) -> None:
+        self._passage, self._parts, self._weights = passage, parts, weights
+        self._stances, self._is_noun = stances, is_noun
         reach_of_tags = {
             weights.stems[tag]: weights.reach[tag] for tag in sorted(passage.tags & weights.topical)
         }
@@ -175,15 +179,24 @@ class _Judge:
                 opening *= edges.EVEN
         keys = passage.keys[first : first + length]
         parts = self._parts[first : first + length]
-        if length > 1 and (any(map(events.is_verb, keys)) or _FINITE.search(parts)):
-            opening *= 1 - sum(edges.is_hedged(passage, start) for start in starts) / len(starts)
+        if length > 1 and (any(map(events.is_verb, keys)) or _VERB_AFTER_A_WORD.search(parts)):
+            opening *= self._credit(starts, length)
         if _FINITE.search(parts) and all(self._parts[start + length] in "VXM" for start in starts):
             closing *= edges.CUT  # Its last noun is the next verb's subject.
+        if parts[-1] == "R" and keys[-1].endswith("ly"):
+            return 0
         if _PREDICATE.search(parts) or (
             self._names_a_thing(keys[-1]) and english.MODALS.isdisjoint(keys[-2:])
         ):
             return opening * closing
         return opening * closing**2 * NOT_A_NOUN_COST if length > 1 else 0
+
+    def _credit(self, starts: list[int], length: int) -> float:
+        """How far the posts stand behind a run with a verb. A denial harms nobody, whoever made it."""
+        stances = [self._stances.towards(range(start, start + length)) for start in starts]
+        if not english.DENIALS.isdisjoint(self._passage.keys[starts[0] : starts[0] + length]):
+            stances = [each if each is Stance.SUPPOSES else Stance.ASSERTS for each in stances]
+        return max(sum(each.value for each in stances), 0) / len(starts)
 
     def _names_a_thing(self, key: str) -> bool:
         if not self._is_noun or key in self._passage.tags or not key.isalpha():

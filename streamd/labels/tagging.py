@@ -73,9 +73,11 @@ def _tag_alone(passage: Passage, place: int) -> str:
         return _CLOSED[key]
     if token[0] == "#":
         return HASHTAG
-    if not token.islower() and passage.is_name(key):
-        return "N"
     words = lexicon()
+    is_inflected = key in words.verbs and words.verbs[key].form is not Form.BARE
+    may_be_in_a_title = is_inflected and passage.capital_share(key) is None  # "Zork Unveils New Phone"
+    if not token.islower() and passage.is_name(key) and not may_be_in_a_title:
+        return "N"
     if key in words.verbs:
         return OPEN
     return "R" if key in words.adverbs else "A" if key in words.adjectives else "N"

@@ -16,6 +16,7 @@ LEAST_REACH = 0.1
 LEAST_POSTS = 3
 LEADING_WORDS = 8
 """Among so many of the top words, any past tense is taken for the event."""
+WORDS_OF_THE_GIST = 3
 VERB_SHARE = 0.3
 REST_OF_A_NAME = 0.5
 """What a name's words weigh beside its weightiest: in full, it still names one thing."""
@@ -55,6 +56,9 @@ class WordWeights:
         }
         leading = list(dict.fromkeys(word_key(word) for word, _ in words[:LEADING_WORDS]))
         self._leading = [self.stems.get(key, frozenset()) for key in leading if key not in english.VAGUE]
+        main = frozenset().union(*self._leading[:WORDS_OF_THE_GIST])
+        self.gist = frozenset(stem for stem in main if stem.isalpha())
+        """The stems of the words, not numbers, that the topic is most about."""
         common = {key for key in self.topical if reach_by_stems[self.stems[key]] >= least}
         self.events = {
             key for key in self.topical if events.is_noun(key) and (key in common or key in leading)

@@ -14,6 +14,7 @@ WORDS = weighted("Quorn tram budget Mayor")
         ("Quorn fires the coach", "NVDN"),
         ("forest fires destroy homes", "NNVN"),
         ("the dam has not been repaired", "DNX!XE"),
+        ("Zork Unveils Its Phone", "NVDN"),
         ("a flooded road", "DAN"),
         ("Quorn plans to cut taxes", "NVTBN"),
         ("a perfect voting record", "DANN"),
@@ -50,6 +51,39 @@ def test_what_posts_do_not_state_is_not_stated(labeller, frame):
     assert not labeller.label(WORDS, texts + CHATTER).text.startswith(("Mayor Quorn veto", "Quorn veto"))
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "If the talks fail, Mayor Quorn {} the tram budget",
+        "Unconfirmed: Mayor Quorn {} the tram budget",
+        "Mayor Quorn {} the tram budget, according to his rival",
+        "Mayor Quorn {} the tram budget. That story is fake",
+    ],
+)
+def test_a_statement_is_not_cut_from_what_qualifies_it(labeller, frame):
+    texts = [frame.format(verb) for verb in ("vetoed", "vetoes", "has vetoed")]
+    assert "Quorn veto" not in labeller.label(WORDS, texts + CHATTER).text
+
+
+def test_posts_that_dispute_a_statement_count_against_it(labeller):
+    texts = ["Mayor Quorn vetoed the tram budget", "Quorn vetoes a budget for the tram", *CHATTER]
+    assert "Quorn veto" not in labeller.label(WORDS, [*texts, "Quorn did not veto anything"]).text
+
+
+def test_a_number_needs_a_second_post_that_gives_it_the_same_role(labeller):
+    texts = ["Storm kills 300 people in Zorkton", "Zorkton storm killed 12 people, 300 homes lost"]
+    words = weighted("storm Zorkton 300 people kills")
+    assert "300 people" not in labeller.label(words, texts + posts_with("storm", "Zorkton")).text
+    texts.append("The storm has killed 300 across Zorkton")
+    assert "killed 300" in labeller.label(words, texts + posts_with("storm", "Zorkton")).text
+
+
+@pytest.mark.parametrize("amount", ["£100m", "€5", "-0.5%"])
+def test_an_amount_keeps_its_sign(labeller, amount):
+    texts = [f"Mayor Quorn {verb} {amount} for the tram" for verb in ("offered", "offers")]
+    assert labeller.label(WORDS, texts + CHATTER).text == f"Mayor Quorn offered {amount} for the tram"
+
+
 def test_a_statement_needs_a_second_post(labeller):
     texts = ["Mayor Quorn vetoed the tram budget", "Who vetoed it?", "Nobody vetoes anything"]
     assert "Quorn veto" not in labeller.label(WORDS, texts + CHATTER).text
@@ -72,12 +106,12 @@ def test_two_posts_do_not_speak_for_eighty(labeller):
 
 
 def test_a_statement_has_no_word_of_one_post_alone(labeller):
-    texts = ["Mayor Quorn vetoed the Elmstead tram budget", "Why is Quorn vetoing a budget for the tram?"]
+    texts = ["Mayor Quorn vetoed the Elmstead tram budget", "We saw Quorn veto a budget for the tram"]
     assert "Elmstead" not in labeller.label(WORDS, texts + CHATTER).text
     assert "Elmstead" in labeller.label(WORDS, [*texts, "Poor Elmstead", *CHATTER]).text
 
 
-@pytest.mark.parametrize("hedge", ["reportedly", "nearly", "never"])
+@pytest.mark.parametrize("hedge", ["reportedly", "nearly", "never", "partly"])
 def test_an_adverb_that_changes_the_meaning_stays(labeller, hedge):
     texts = [f"Mayor Quorn {hedge} vetoed the tram budget", f"Quorn {hedge} vetoes a budget for the tram"]
     assert labeller.label(WORDS, texts + CHATTER).text == f"Mayor Quorn {hedge} vetoed the tram budget"
