@@ -10,6 +10,7 @@ from streamd.concepts.file import load
 from streamd.concepts.settings import ConceptSettings
 from streamd.concepts.spotting import find_terms
 from streamd.concepts.terms import Entry, look_up
+from streamd.labels import events
 from streamd.labels.charges import Charges
 from streamd.labels.followers import distinct
 from streamd.labels.headline import headline
@@ -114,6 +115,8 @@ def _written(phrases: list[Phrase], readings: list[_Reading]) -> str:
 
 
 def _closing_concept(phrase: Phrase, readings: list[_Reading]) -> str | None:
+    if events.is_noun(phrase.words[-1].lower()):  # Nobody needs telling what a flood is.
+        return None
     for reading in readings:
         if reading.mention.phrase == phrase and f" {phrase.text}".endswith(f" {reading.mention.text}"):
             return reading.concept
