@@ -2,8 +2,9 @@
 
 python benchmarks/concepts/labels.py SEED RESULTS.jsonl...
 
-Each file gives an equal share of the 100 topics. Judge whether a label says what its posts are about, and
-whether any of its concepts is wrong.
+Each file gives an equal share of the 100 topics. Judge whether a label says what happened, and whether any
+of its concepts is wrong. A label that names only who or where, is garbled or misleads does not say it. The
+name of a holiday, a hashtag game or a campaign does.
 """
 
 import json
@@ -14,7 +15,7 @@ from pathlib import Path
 from streamd.cli.terminal import printable
 
 TOPICS = 100
-EXAMPLES = 2
+EXAMPLE_CHARACTERS = 400
 
 
 def main(seed: str, *paths: str) -> None:
@@ -29,8 +30,9 @@ def main(seed: str, *paths: str) -> None:
                 f"{', '.join(each['terms'])}: {each['concept']}" for each in topic["concepts"]
             )
             print(printable(f"{topic['label']} [{concepts}]"))
-            for example in topic["examples"][:EXAMPLES]:
-                print("   ", printable(example["text"] or "")[:140])
+            print("   ", printable(" ".join(each["word"] for each in topic["words"])))
+            for example in topic["examples"]:
+                print("    -", printable(example["text"] or "")[:EXAMPLE_CHARACTERS])
 
 
 if __name__ == "__main__":
