@@ -61,12 +61,12 @@ def _best_addition(rest: list[Phrase], chosen: list[Phrase]) -> Phrase | None:
 
 def _adds_detail(phrase: Phrase, chosen: list[Phrase]) -> bool:
     """A lone word is only clutter after a long label, and a lone noun also after an event."""
-    if phrase.support < LEAST_SUPPORT or phrase.asides:
+    if phrase.support < LEAST_SUPPORT or phrase.asides or phrase.lacks_subject:
         return False
     if _tell_event(chosen) and not (phrase.ranks or phrase.tells_event):
         return False
     if chosen[0].stands_alone:
-        return _names_what_it_lacks(phrase, chosen[0])
+        return len(chosen) == 1 and _names_what_it_lacks(phrase, chosen[0])
     if len(phrase.words) > 1:
         return True
     if sum(len(each.words) for each in chosen) > MOST_WORDS_BEFORE_A_LONE_ONE:
@@ -78,6 +78,8 @@ def _adds_detail(phrase: Phrase, chosen: list[Phrase]) -> bool:
 
 def _names_what_it_lacks(phrase: Phrase, whole: Phrase) -> bool:
     is_terse = whole.is_statement and len(whole.words) <= MOST_WORDS_OF_A_TERSE_STATEMENT
+    if is_terse and len(phrase.words) > 1:  # "Six days left" needs to say until what.
+        return bool(phrase.ranks)
     is_name = (_is_name(phrase) or phrase.text[0] == "#") and phrase.text.lower() not in TITLES
     return is_name and bool(phrase.ranks if is_terse else phrase.gist)
 

@@ -39,7 +39,8 @@ def _fuller(chosen: list[Phrase], phrases: Sequence[Phrase]) -> Phrase | None:
     for phrase in takewhile(lambda each: each.score >= FULLER_PHRASE * first.score, phrases):
         joins_two = any(first.stems | other.stems <= phrase.stems for other in others)
         has_most_of_it = 2 * len(first.stems & phrase.stems) > len(first.stems)
-        if not phrase.asides and (joins_two or (lacks_event and phrase.tells_event and has_most_of_it)):
+        is_whole = not (phrase.asides or phrase.lacks_subject)
+        if is_whole and (joins_two or (lacks_event and phrase.tells_event and has_most_of_it)):
             return phrase
     return None
 

@@ -53,6 +53,8 @@ class Phrase:
     """Which of the leading top words it holds, counted from 0."""
     is_statement: bool = False
     """Whether it has a subject and a verb."""
+    lacks_subject: bool = False
+    """Whether it starts on a verb that had one: "wins the vote"."""
 
     @property
     def gist(self) -> frozenset[int]:
@@ -167,6 +169,7 @@ class _Judge:
             sum(key not in self._weights.topical for key in keys),
             self._weights.ranks(said),
             is_statement,
+            lacks_subject=2 * sum(self._parts[start] == "V" for start in starts) > len(starts),
         )
 
     def _wholeness(self, starts: list[int], length: int) -> float:

@@ -106,7 +106,12 @@ class WordWeights:
         as_verb = sum(part in "VEGB" for part in parts) / len(parts)
         if verb.lemma in events.VERBS:
             return as_verb >= VERB_SHARE or (verb.form is not Form.BARE and not self._passage.is_name(key))
-        return is_leading and verb.form is Form.PAST and as_verb >= 2 * VERB_SHARE
+        return (
+            is_leading
+            and self.reach[key] >= 2 * LEAST_REACH
+            and verb.form is Form.PAST
+            and as_verb >= 2 * VERB_SHARE
+        )
 
     def _clearest_spelling(self, key: str) -> str:
         """Of a hashtag, the spelling whose capitals split it into the most words."""

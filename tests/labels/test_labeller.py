@@ -266,3 +266,8 @@ def test_one_phrase_is_preferred_to_its_two_halves(labeller):
 def test_a_hashtag_can_tell_the_event(labeller):
     texts = posts_with("#Zorkton") * 3 + posts_with("#StayStrong", "#HelpNow") * 2 + posts_with("#FloodZK")
     assert "#FloodZK" in labeller.label(weighted("#Zorkton #StayStrong #HelpNow #FloodZK"), texts).text
+
+
+def test_a_verb_does_not_follow_without_its_subject(labeller):
+    texts = [f"#Zorkton: {who} maintains altitude" for who in ("kite", "blimp", "glider")]
+    assert "maintains" not in labeller.label(weighted("#Zorkton maintains altitude"), texts).text
