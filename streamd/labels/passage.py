@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import regex
 
@@ -32,6 +32,7 @@ _PARTICLES = frozenset(word for words in _BY_LANGUAGE for word in words if len(w
 _MARKUP = frozenset(stop_words.MARKUP)
 
 
+@lru_cache(maxsize=1 << 15)
 def word_key(word: str) -> str:
     """What the spellings of one word share: "#Biden", "Biden's" and "biden"."""
     key = word.lower().replace("’", "'").lstrip("#").removesuffix("'s").removesuffix(".")

@@ -77,7 +77,9 @@ def find_phrases(
 ) -> Iterator[Phrase]:
     """The best first. `is_noun` is None in an unknown language."""
     judge = _Judge(passage, parts, weights, stances, is_noun)
-    scored = ((judge.score(starts, length), starts, length) for starts, length in _shared_runs(passage))
+    scored = (
+        (judge.score(starts, length), starts, length) for starts, length in _shared_runs(passage, weights)
+    )
     ranked = sorted((run for run in scored if run[0] > 0), key=lambda run: -run[0])
     # Variants of the best phrase crowd out the lone words, which may be all that fits beside it.
     best = [run for rank, run in enumerate(ranked) if rank < MOST_CANDIDATES or run[2] == 1]
@@ -93,13 +95,14 @@ def _letters(phrase: Phrase) -> str:
     return term_key(phrase.text).replace(" ", "")
 
 
-def _shared_runs(passage: Passage) -> Iterator[tuple[list[int], int]]:
-    """The starts and length of each run that two posts share, or a lone word.
+def _shared_runs(passage: Passage, weights: WordWeights) -> Iterator[tuple[list[int], int]]:
+    """The starts and length of each run that two posts share, or a lone word of the topic.
 
     A run ends on a content word, and starts on one or on an opener.
     """
-    runs = [[place for place in places if passage.is_content[place]] for places in passage.places.values()]
-    yield from ((starts, 1) for starts in runs if starts)
+    wanted = (places for key, places in passage.places.items() if len(places) > 1 or key in weights.topical)
+    runs = [[place for place in places if passage.is_content[place]] for places in wanted]
+    yield from ((starts, 1) for starts in runs if starts and passage.keys[starts[0]] in weights.topical)
     runs += [places for key, places in passage.places.items() if key in english.OPENERS]
     runs = [starts for starts in runs if len(starts) > 1]
     for length in range(2, MOST_WORDS + 1):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from streamd.labels import english, events
 from streamd.labels.lexicon import Form, lexicon
@@ -29,10 +30,11 @@ class WordWeights:
         self._passage, self._parts = passage, parts
         heaviest = max((weight for _, weight in words), default=0) or 1
         ranked = {word_key(word): weight / heaviest for word, weight in reversed(words)}
+        content = set(compress(passage.keys, passage.is_content))
         posts = {
-            key: {passage.posts[place] for place in places}
+            key: set(map(passage.posts.__getitem__, places))
             for key, places in passage.places.items()
-            if key in ranked or any(passage.is_content[place] for place in places)
+            if key in ranked or key in content
         }
         self.reach = {key: len(each) / passage.post_total for key, each in posts.items()}
         self._holders: dict[frozenset[str], set[int]] = defaultdict(set)
