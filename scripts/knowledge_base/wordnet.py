@@ -34,18 +34,20 @@ class WordNet:
         self.synsets = {synset.offset: synset for synset in map(_synset, self._rows("data.noun"))}
         self.senses: dict[str, list[tuple[Synset, int]]] = {}
         """A lower-case noun's synsets in WordNet's order, each with its count in the tagged corpus."""
-        self.other_uses: dict[str, float] = {}
-        """A word's tagged count as a verb, adjective or adverb, plus a little for each such sense."""
         self.uses: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        """The same for each part of speech, nouns too."""
+        """A word's tagged count by part of speech, plus a little for each sense."""
         numbered = defaultdict(list)
         for key, offset, number, count in map(str.split, self._rows("index.sense")):
             lemma, _, code = key.replace("_", " ").partition("%")
             self.uses[lemma][code[0].replace(SATELLITE, ADJECTIVE)] += int(count) + UNTAGGED_COUNT
             if code.startswith(NOUN):
                 numbered[lemma].append((int(number), int(offset), int(count)))
-            else:
-                self.other_uses[lemma] = self.other_uses.get(lemma, 0) + int(count) + UNTAGGED_COUNT
+        self.other_uses = {
+            lemma: sum(count for part, count in uses.items() if part != NOUN)
+            for lemma, uses in self.uses.items()
+            if uses.keys() != {NOUN}
+        }
+        """The same as a verb, adjective or adverb together."""
         for lemma, senses in numbered.items():
             self.senses[lemma] = [(self.synsets[offset], count) for _, offset, count in sorted(senses)]
 
