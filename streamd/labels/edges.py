@@ -15,17 +15,16 @@ _CYRILLIC = regex.compile(r"\p{Cyrillic}")
 def opening(passage: Passage, first: int) -> float:
     """How well a phrase starts at this place."""
     before = first - 1
-    if passage.keys[first][0].isdigit() and not english.MONTHS.isdisjoint(
-        passage.keys[max(first - 2, 0) : first]
-    ):
-        return CUT
+    is_number = passage.keys[first][0].isdigit()
+    if is_number and not english.MONTHS.isdisjoint(passage.keys[max(first - 2, 0) : first]):
+        return CUT  # The day of a date.
     if _is_border(passage, first, before):
         return CLEAN
-    if passage.keys[before] in english.NEGATIONS and not passage.keys[first][0].isdigit():
+    if passage.keys[before] in english.NEGATIONS and not is_number:
         return CUT
     if passage.keys[before] == "one":
         return DOUBTFUL
-    if not passage.is_content[first]:  # A negation: "not going to resign".
+    if not passage.is_content[first]:  # An opener: "not going to resign", "one week left".
         return LIKELY if passage.is_content[before] else NEARLY_CLEAN
     if passage.is_content[before]:
         return _between_content(passage, before, first)

@@ -95,6 +95,10 @@ def _letters(phrase: Phrase) -> str:
     return term_key(phrase.text).replace(" ", "")
 
 
+def _mostly(votes: list[bool]) -> bool:
+    return 2 * sum(votes) > len(votes)
+
+
 def _shared_runs(passage: Passage, weights: WordWeights) -> Iterator[tuple[list[int], int]]:
     """The starts and length of each run that two posts share, or a lone word of the topic.
 
@@ -160,19 +164,16 @@ class _Judge:
         keys = self._content_keys(starts[0], length)
         said = self._weights.said(range(starts[0], starts[0] + length))
         others = self._passage.post_total - 1
-        is_statement = 2 * sum(bool(_STATEMENT.search(self._parts, at, at + length)) for at in starts) > len(
-            starts
-        )
         return Phrase(
             spelled(self._passage, starts, length),
             said,
             score,
-            (self._passage.post_count(starts) - 1) / others if others else 1,
-            not self._weights.events.isdisjoint(keys),
-            sum(key not in self._weights.topical for key in keys),
-            self._weights.ranks(said),
-            is_statement,
-            lacks_subject=2 * sum(self._parts[start] == "V" for start in starts) > len(starts),
+            support=(self._passage.post_count(starts) - 1) / others if others else 1,
+            tells_event=not self._weights.events.isdisjoint(keys),
+            asides=sum(key not in self._weights.topical for key in keys),
+            ranks=self._weights.ranks(said),
+            is_statement=_mostly([bool(_STATEMENT.search(self._parts, at, at + length)) for at in starts]),
+            lacks_subject=_mostly([self._parts[start] == "V" for start in starts]),
         )
 
     def _wholeness(self, starts: list[int], length: int) -> float:

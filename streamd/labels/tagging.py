@@ -24,7 +24,7 @@ _CLOSED = {
         "A": "more most much many few other own same such less least",
         "N": "one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty",
         "D": " ".join(english.DETERMINERS) + " another any both each either no",
-        "I": "i we you he she it they me us him them everyone everything someone something anyone anything "
+        "I": " ".join(english.PRONOUNS) + " everyone everything someone something anyone anything "
         "nothing others himself herself itself themselves myself ourselves yourself",
         "!": "not never",
         "X": "am is are was were be been being has have had having do does did isn't wasn't aren't weren't "
