@@ -34,7 +34,9 @@ class Topic:
     weight: float
     """θ."""
     posts: Ints
-    """Rows of the slice."""
+    """Rows of the slice. A row is in one topic at most."""
+    scores: Floats
+    """For each of them, the probability that it belongs here."""
     typical: Ints
     """Those of them that are not spam or echoes, the most typical first."""
     expected_posts: float
@@ -120,6 +122,10 @@ def _fixed_topics(
 
 def _describe(today: DistinctPosts, found: list[Candidate], fit: Fit, settings: ModelSettings) -> list[Topic]:
     phi, theta = fit.phi(), fit.theta()
+    taken = np.zeros(len(today.rows), np.bool_)
+    for number, candidate in enumerate(found):
+        found[number] = replace(candidate, posts=candidate.posts[~taken[candidate.posts]])
+        taken[candidate.posts] = True
     tops = [_top_words(phi, number, settings.words) for number in range(len(found))]
     return [
         Topic(
@@ -127,6 +133,7 @@ def _describe(today: DistinctPosts, found: list[Candidate], fit: Fit, settings: 
             word_weights=weights,
             weight=float(weight),
             posts=topic.posts,
+            scores=np.ones(len(topic.posts)),
             typical=topic.voices,
             expected_posts=topic.expected,
             authors=int(np.count_nonzero(np.unique(today.authors[topic.posts]))),
