@@ -3,16 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Conceptualizer", "Settings", "SliceResult", "StreamdError", "Term", "conceptualize", "replay"]
+__all__ = [
+    "Assignment",
+    "Conceptualizer",
+    "Settings",
+    "SliceResult",
+    "StreamdError",
+    "Term",
+    "conceptualize",
+    "replay",
+]
 
 if TYPE_CHECKING:
     from streamd.concepts.api import Conceptualizer, Term, conceptualize
     from streamd.errors import StreamdError
     from streamd.library import replay
-    from streamd.message import SliceResult
+    from streamd.message import Assignment, SliceResult
     from streamd.settings import Settings
 else:
     _MODULES = {
+        "Assignment": "message",
         "Conceptualizer": "concepts.api",
         "Settings": "settings",
         "SliceResult": "message",

@@ -5,8 +5,11 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
+from typing import Literal, overload
 
-from streamd.message import SliceResult
+from pydantic import Field
+
+from streamd.message import Assignment, SliceResult
 from streamd.pipeline.replay import Replay
 from streamd.posts.files import SortedFiles, Stream
 from streamd.posts.reader import PostReader
@@ -15,6 +18,7 @@ from streamd.settings import Settings, load_settings
 
 FilePath = str | os.PathLike[str]
 Record = Mapping[str, object]
+Source = FilePath | Iterable[FilePath] | Iterable[Record]
 
 _RECORDS_IN_CHUNK = 1000
 
@@ -23,29 +27,50 @@ class RejectedPostsWarning(UserWarning):
     """Some of the input was left out. The message says how much, where and why."""
 
 
+class AssignedResult(SliceResult):
+    """A result with the posts of its topics. As JSON it is the message alone."""
+
+    assignments: list[Assignment] = Field(exclude=True, repr=False)
+
+
+@overload
 def replay(
-    source: FilePath | Iterable[FilePath] | Iterable[Record], settings: Settings | None = None
+    source: Source, settings: Settings | None = None, *, assignments: Literal[True]
+) -> Iterator[AssignedResult]: ...
+@overload
+def replay(
+    source: Source, settings: Settings | None = None, *, assignments: bool = False
+) -> Iterator[SliceResult]: ...
+def replay(
+    source: Source, settings: Settings | None = None, *, assignments: bool = False
 ) -> Iterator[SliceResult]:
     """The result of each slice, oldest first, from a file, several files or posts as dicts.
+
+    With `assignments`, each result has an attribute of that name: a row for each post that is in a topic.
 
     The input need not be sorted, so all of it is read before the first result. Iterating raises
     StreamdError if a file cannot be read or nothing in the input can, and warns of rejected records.
     """
-    return _results(_sources(source), settings or load_settings())
+    return _results(_sources(source), settings or load_settings(), assignments)
 
 
-def _results(sources: list[str | Stream], settings: Settings) -> Iterator[SliceResult]:
-    replaying = Replay(settings, wall_ms())
+def _results(sources: list[str | Stream], settings: Settings, assignments: bool) -> Iterator[SliceResult]:
+    rows: list[Assignment] = []
+    replaying = Replay(settings, wall_ms(), assign=rows.extend if assignments else None)
     with SortedFiles(sources, PostReader(settings.input, settings.slice.timezone)) as posts:
         if posts.report.rejected:
             warnings.warn("\n".join(posts.report.lines()), RejectedPostsWarning, stacklevel=2)
-        yield from replaying.run(posts.batches(), posts.removals)
+        for result in replaying.run(posts.batches(), posts.removals):
+            yield (
+                AssignedResult.model_construct(**dict(result), assignments=rows[:]) if assignments else result
+            )
+            rows.clear()
     if replaying.future_posts:
         summary = f"Rejected {replaying.future_posts:,} posts dated more than a day in the future."
         warnings.warn(summary, RejectedPostsWarning, stacklevel=2)
 
 
-def _sources(source: FilePath | Iterable[FilePath] | Iterable[Record]) -> list[str | Stream]:
+def _sources(source: Source) -> list[str | Stream]:
     if isinstance(source, str | os.PathLike):
         return [os.fspath(source)]
     if isinstance(source, Mapping):

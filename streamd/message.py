@@ -1,7 +1,7 @@
 """The message that subscribers read: one for each revision of each slice."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -33,6 +33,10 @@ class PostTotals(Part):
     """Their retweets and repeats."""
     empty: int
     """Posts with no word."""
+
+    @property
+    def total(self) -> int:
+        return self.counted + self.duplicate + self.empty
 
 
 class Word(Part):
@@ -68,13 +72,13 @@ class Topic(Part):
     words: list[Word]
     concepts: list[Concept]
     posts: int
-    """Distinct texts."""
+    """Distinct texts: its assignments that are not copies."""
     expected_posts: float
     """How many such texts the history predicts."""
     authors: int
     """Distinct authors, or 0 in a stream that names none."""
     copies: int
-    """Retweets and repeats of its texts."""
+    """Retweets and repeats of its texts: its assignments that are copies."""
     strength: float
     """How unlikely so many posts are by chance, as -ln of the probability. Comparable across slices."""
     coherence: float
@@ -98,3 +102,15 @@ class SliceResult(Part):
     """The share of the topics' words that the slice before did not have. Null with no topics."""
     topics: list[Topic]
     """Strongest first."""
+
+
+class Assignment(NamedTuple):
+    """A post in its topic. These are too many to be part of the message."""
+
+    id: str
+    topic: str
+    story: str
+    score: float
+    """The probability that its text belongs in the topic."""
+    is_copy: bool
+    """Whether an earlier post of the slice, and one that is not deleted, has the same text."""

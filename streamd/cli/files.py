@@ -13,6 +13,7 @@ from streamd.cli.options import json_option, with_settings
 from streamd.cli.process import prepare_for_bulk_work, stop_on_signal
 
 if TYPE_CHECKING:
+    from streamd.cli.row_files import WriteRows
     from streamd.posts.files import SortedFiles
     from streamd.posts.post import Post, Removal
     from streamd.settings import Settings
@@ -27,7 +28,13 @@ def _replay_options(command: Callable[..., Any]) -> Callable[..., Any]:
     early = click.option(
         "--early", is_flag=True, help="Also show when each story would first have been seen."
     )
-    return json_option(html(early(command)))
+    assignments = click.option(
+        "--assignments",
+        type=click.Path(dir_okay=False, readable=False, path_type=Path),
+        metavar="OUT",
+        help="Also write a row for each post that is in a topic, to a .jsonl, .csv or .parquet file.",
+    )
+    return json_option(html(assignments(early(command))))
 
 
 @click.command()
@@ -36,28 +43,31 @@ def _replay_options(command: Callable[..., Any]) -> Callable[..., Any]:
     "--posts", is_flag=True, help="Print the sample's posts instead, ending now, for `streamd feed -`."
 )
 @with_settings
-def demo(settings: "Settings", posts: bool, **output: Any) -> None:
+def demo(settings: "Settings", posts: bool, assignments: Path | None, **output: Any) -> None:
     """Find the topics of a generated sample, with no server."""
     from streamd.demo import generate
     from streamd.posts.reader import encode_post
 
+    if posts and assignments:
+        raise click.UsageError("--posts finds no topics, so it has no --assignments")
     if posts:
         for post in generate(until=datetime.now(UTC)):
             click.echo(encode_post(post))
         return
-    click.echo("Two weeks of made-up posts, with five events and some spam hidden in them.", err=True)
-    days = [list(day) for _, day in groupby(generate(), lambda post: post.created_at.date())]
-    _replay(settings, days, sum(map(len, days)), [], **output)
+    with _assigning(assignments, [], output["html"]) as assign:
+        click.echo("Two weeks of made-up posts, with five events and some spam hidden in them.", err=True)
+        days = [list(day) for _, day in groupby(generate(), lambda post: post.created_at.date())]
+        _replay(settings, days, sum(map(len, days)), [], assign, **output)
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @_replay_options
 @with_settings
-def replay(settings: "Settings", files: Sequence[str], **output: Any) -> None:
+def replay(settings: "Settings", files: Sequence[str], assignments: Path | None, **output: Any) -> None:
     """Find the topics of files of posts, with no server. - is standard input."""
-    with _reading(settings, files) as posts:
-        _replay(settings, posts.batches(), posts.total, posts.removals, **output)
+    with _assigning(assignments, files, output["html"]) as assign, _reading(settings, files) as posts:
+        _replay(settings, posts.batches(), posts.total, posts.removals, assign, **output)
 
 
 @click.command()
@@ -96,6 +106,22 @@ def feed(settings: "Settings", files: Sequence[str], bluesky: bool) -> None:
 
 
 @contextmanager
+def _assigning(path: Path | None, inputs: Sequence[str], html: Path | None) -> Iterator["WriteRows | None"]:
+    if path is None:
+        yield None
+        return
+    from streamd.cli.row_files import RowFile, refuse_overwriting
+    from streamd.message import Assignment
+
+    if html and html.resolve() == path.resolve():
+        raise click.UsageError("--assignments and --html name the same file")
+    refuse_overwriting(path, inputs)
+    with RowFile(path, Assignment) as file:
+        yield file.write
+    click.echo(f"Wrote {file.rows:,} assignments to {path}.", err=True)
+
+
+@contextmanager
 def _reading(settings: "Settings", files: Sequence[str]) -> Iterator["SortedFiles"]:
     from streamd.cli.progress import Progress
     from streamd.cli.terminal import printable
@@ -119,6 +145,7 @@ def _replay(
     batches: Iterable[Sequence["Post"]],
     total: int,
     removals: Sequence["Removal"],
+    assign: "WriteRows | None",
     *,
     as_json: bool,
     html: Path | None,
@@ -131,7 +158,7 @@ def _replay(
 
     prepare_for_bulk_work()
     printer, finals = ResultPrinter(settings.slice, as_json), []
-    replaying = Replay(settings, wall_ms(), early=early)
+    replaying = Replay(settings, wall_ms(), early=early, assign=assign)
     with compile_notice(), Progress("Finding topics", total) as progress:
         for result in replaying.run(progress.counting(batches), removals):
             with progress.hidden():

@@ -50,7 +50,7 @@ class ResultPrinter:
         posts, topics = result.posts, len(result.topics)
         verdict = f"{topics} topic{'s' * (topics > 1)}" if topics else "nothing out of the ordinary"
         notes = [
-            f"{posts.counted + posts.duplicate + posts.empty:,} posts",
+            f"{posts.total:,} posts",
             "warming up" if result.status == "warming_up" else verdict,
             *([f"revision {result.revision}"] if result.revision > 1 else []),
         ]

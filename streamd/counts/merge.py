@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamd.arrays import Ints, Keys, Mask
+from streamd.arrays import Ints, Keys, Mask, WordIds
 from streamd.counts.rows import DistinctPosts
 from streamd.counts.segment import SealedSlice, Segment
 from streamd.keys import among, number
@@ -20,10 +20,22 @@ class SettledSlice:
     """For each distinct text, the row of `arrivals` that stands for it."""
     empty: int
     arrivals: Segment
+    worded: Ints
+    """The rows of `arrivals` that have a word, earliest first, and each id once."""
+    text_numbers: WordIds
+    """For each of those, its distinct text."""
 
     @property
     def sealed(self) -> SealedSlice:
         return SealedSlice(self.posts.rows, self.times_ms)
+
+    def with_copies(self, texts: Ints) -> tuple[Ints, Ints]:
+        """The rows of `arrivals` with these texts, text by text and earliest first, and how many each has."""
+        places = np.full(len(self.sources), -1, np.int32)
+        places[texts] = np.arange(len(texts))
+        places = places.take(self.text_numbers)
+        wanted = np.flatnonzero(places >= 0)
+        return self.worded[wanted[np.argsort(places[wanted], kind="stable")]], self.posts.copies[texts] + 1
 
     def hidden(self, removed: Keys) -> Mask:
         """The texts that must not be shown. A copy carries a removed post's text, so it is hidden too.
@@ -48,4 +60,5 @@ def settle(arrivals: Segment) -> SettledSlice:
     posts = DistinctPosts(
         arrivals.rows.take(sources), arrivals.authors[sources], np.bincount(text_numbers) - 1
     )
-    return SettledSlice(posts, arrivals.times_ms[sources], sources, len(delivered) - len(worded), arrivals)
+    empty = len(delivered) - len(worded)
+    return SettledSlice(posts, arrivals.times_ms[sources], sources, empty, arrivals, worded, text_numbers)

@@ -6,8 +6,8 @@ from streamd.message import SliceResult
 from streamd.pipeline.calendar import Calendar
 from streamd.pipeline.loading import SealedSlices, StoredSlice
 from streamd.pipeline.removals import Removals
-from streamd.pipeline.results import KeptResult, Results
-from streamd.pipeline.summary import Evidence, Summarizer
+from streamd.pipeline.results import Results
+from streamd.pipeline.summary import Evidence, Summarizer, Summary
 from streamd.settings import Settings
 from streamd.store.state import Ledger
 from streamd.store.store import Store
@@ -24,7 +24,7 @@ class Analyst:
         self._results = Results(store)
         self._summarizer = Summarizer(settings, Tokenizer(settings.text))
 
-    def result(
+    def summary(
         self,
         ledger: Ledger,
         stored: StoredSlice,
@@ -32,7 +32,7 @@ class Analyst:
         until_ms: int | None = None,
         looks: int | None = None,
         so_far: Sequence[SliceResult] = (),
-    ) -> KeptResult:
+    ) -> Summary:
         """The slice's result. An early look gives its time, how many looks there are, and what they found."""
         span = stored.span
         # From the oldest slice of the history, which a change of clocks may have made longer.
@@ -44,8 +44,6 @@ class Analyst:
             history=self._sealed.history(self._store.counts(ledger), ledger, span, until_ms),
             earlier=[*earlier, *so_far],
             read=stored.read,
-            hidden=stored.settled.hidden(Removals(self._store).all()),
+            removed=Removals(self._store).all(),
         )
-        result = self._summarizer.summarize(evidence, looks)
-        shown = [example.id for topic in result.topics for example in topic.examples]
-        return KeptResult(result, stored.removal_keys(shown))
+        return self._summarizer.summarize(evidence, looks)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -10,12 +11,14 @@ from streamd.pipeline import schedule
 from streamd.pipeline.analysis import Analyst
 from streamd.pipeline.calendar import Calendar, Slice
 from streamd.pipeline.loading import StoredSlice
+from streamd.pipeline.members import NO_POSTS, TopicPosts
 from streamd.pipeline.provisional import LiveUpdate, Provisional, live_key
-from streamd.pipeline.published import Published
+from streamd.pipeline.published import Published, differ_by_deletions
 from streamd.pipeline.removals import Removals
 from streamd.pipeline.results import KeptResult, Results, span_of
 from streamd.pipeline.schedule import Horizon, States
 from streamd.pipeline.stories import match_stories
+from streamd.pipeline.summary import Summary
 from streamd.section import milliseconds
 from streamd.settings import Settings
 from streamd.store.backend import Write
@@ -32,14 +35,24 @@ class Closing:
     published: SliceResult | None
     """None if subscribers already had it."""
     incomplete: bool
+    posts: Sequence[TopicPosts] | None
+    """Those of each topic, if the closer hands them over."""
 
 
 class Closer:
     """One turn as the closer. Any method raises StoreChangedError once another has taken over."""
 
-    def __init__(self, settings: Settings, store: Store, name: str, publish: Publish) -> None:
-        """Takes over from the closer before."""
-        self._store, self._publish = store, publish
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        name: str,
+        publish: Publish,
+        *,
+        posts: Literal["store", "hand over", "skip"] = "store",
+    ) -> None:
+        """Takes over from the closer before. `posts` says what becomes of each topic's posts."""
+        self._store, self._publish, self._posts = store, publish, posts
         self._calendar = Calendar(settings.slice)
         self._retention_ms = milliseconds(settings.output.retention)
         self._analyst = Analyst(settings, store)
@@ -82,34 +95,50 @@ class Closer:
         states = self.counts.states(partitions)
         stored = StoredSlice(self.counts, states, span)
         incomplete = schedule.is_incomplete(span, states)
-        result, published = None, None
+        result, published, posts = None, None, None
         if always_publish or span.start_ms in self.ledger.closed or not self._published.is_old_news(span):
-            result, published = self._announce(self._analyst.result(self.ledger, stored), always_publish)
+            result, published = self._announce(stored, always_publish)
+        if result and self._posts == "hand over":
+            result, posts = KeptResult(result.message, result.removed_by), result.posts
         usable = len(stored.settled.posts.rows) and not incomplete
         packed = stored.settled.sealed.to_bytes() if usable else b""
         self._record(
             span, self.counts.seal(span.start_ms, len(stored.settled.arrivals), packed), result, partitions
         )
-        return Closing(span, published, incomplete)
+        return Closing(span, published, incomplete, posts)
 
     def apply_removals(self) -> None:
         """Take newly removed posts out of the stored results."""
         removed, filing = self._removals.filing()
         if filing:
-            stored = self._results.between(self.ledger)
-            self._keep(cleaned for kept in stored if (cleaned := kept.without(removed)) is not kept)
+            self._keep(self._results.cleaned(self.ledger, removed))
             self.ledger = self._store.update(self.ledger, filing)
 
-    def _announce(self, result: KeptResult, always: bool) -> tuple[KeptResult | None, SliceResult | None]:
-        """Publish a result unless it is needless. Returns what to store, and what was published."""
+    def _announce(self, stored: StoredSlice, always: bool) -> tuple[KeptResult | None, SliceResult | None]:
+        """Publish a slice's result unless it is needless. Returns what to store, and what was published."""
+        summary = self._analyst.summary(self.ledger, stored)
+        if not always and (told := self._published.has_told(summary.message, summary.withheld)):
+            return self._as_told(told, summary, stored), None
+        result = stored.kept(summary.message)
+        if self._posts != "skip":
+            result = result.with_posts(stored.with_ids(summary.members))
         result = result.without(self._removals.new())  # notices that came while it was being computed
-        if not always and (told := self._published.has_told(result.message)):
-            result = result.with_fields(revision=told.revision)
-            return result if result.message == told else None, None
         result = result.with_fields(revision=self._published.next_revision(result.message))
         self._publish([*self._last_live_update(result.message), result.message])
         self._published.add(result.message)
         return result, result.message
+
+    def _as_told(self, told: SliceResult, summary: Summary, stored: StoredSlice) -> KeptResult | None:
+        """A published message with its posts, less those deleted since. None if these are not its posts."""
+        found = summary.message.model_copy(update={"revision": told.revision})
+        if found != told and not differ_by_deletions(told, found, summary.withheld):
+            return None
+        by_story = dict(zip((t.story for t in found.topics), stored.with_ids(summary.members), strict=True))
+        posts = [by_story.get(topic.story, NO_POSTS) for topic in told.topics]
+        # More posts than were published: Redis has lost their notices, and they must not come back.
+        if any(len(own.ids) > t.posts + t.copies for own, t in zip(posts, told.topics, strict=True)):
+            return None
+        return stored.kept(told).with_posts(posts).without(self._removals.all())
 
     def _last_live_update(self, final: SliceResult) -> list[LiveUpdate]:
         if (provisional := Provisional.load(self._store, span_of(final))) is None:

@@ -38,5 +38,9 @@ def pack_texts(ids: list[str], texts: list[str]) -> bytes:
     return compress(msgspec.msgpack.encode((ids, texts)))
 
 
+def unpack_ids(packed: bytes) -> list[str]:
+    return msgspec.msgpack.decode(zstandard.decompress(packed), type=tuple[list[str], msgspec.Raw])[0]
+
+
 def unpack_texts(packed: bytes) -> tuple[list[str], list[str]]:
     return msgspec.msgpack.decode(zstandard.decompress(packed), type=tuple[list[str], list[str]])

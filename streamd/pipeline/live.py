@@ -25,7 +25,10 @@ class Lookout:
         before = Provisional.load(self._store, span)
         stored = StoredSlice(self._store.counts(ledger), states, span)
         so_far = [before.seen] if before else []
-        found = self._analyst.result(ledger, stored, until_ms=until_ms + 1, looks=self._looks, so_far=so_far)
+        summary = self._analyst.summary(
+            ledger, stored, until_ms=until_ms + 1, looks=self._looks, so_far=so_far
+        )
+        found = stored.kept(summary.message)
         old, new = _sizes(before.latest.message) if before else {}, _sizes(found.message)
         if not (changed := [story for story in new | old if new.get(story) != old.get(story)]):
             return None

@@ -10,8 +10,11 @@ from streamd.counts.rows import PastSlice, starts_of
 from streamd.counts.segment import SealedSlice, Segment
 from streamd.keys import keys_of
 from streamd.lazy import Lazy
+from streamd.message import SliceResult
 from streamd.pipeline.calendar import Calendar, Slice
-from streamd.pipeline.encode import unpack_texts
+from streamd.pipeline.encode import unpack_ids, unpack_texts
+from streamd.pipeline.members import Members, TopicPosts
+from streamd.pipeline.results import KeptResult
 from streamd.pipeline.schedule import States
 from streamd.store.state import ClosedSlice, Ledger
 from streamd.store.store import Counts, StoreChangedError
@@ -52,24 +55,52 @@ class StoredSlice:
         ):
             ids, texts = self._texts(segment)
             posts += zip(ids[row : row + 1], texts[row : row + 1], strict=True)
-        if not np.array_equal(keys_of([post_id for post_id, _ in posts]), self.settled.arrivals.ids[sources]):
-            raise StoreChangedError("posts changed in Redis while they were being read")
+        self._check([post_id for post_id, _ in posts], sources)
         return posts
 
-    def removal_keys(self, ids: Sequence[str]) -> dict[str, list[int]]:
-        """For each of these posts, the keys of the notices that would remove it."""
+    def with_ids(self, topics: Sequence[Members]) -> list[TopicPosts]:
+        """Reads each segment that holds a member once, and leaves its texts undecoded."""
+        if not topics:
+            return []
+        rows = np.concatenate([members.rows for members in topics])
+        order, ids = np.argsort(rows), np.empty(len(rows), object)
+        for segment, places in enumerate(np.split(order, rows[order].searchsorted(self._first_rows[1:-1]))):
+            if len(places):
+                held = self._ids(segment)
+                ids[places] = [held[row] for row in (rows[places] - self._first_rows[segment]).tolist()]
+        self._check(ids.tolist(), rows)
+        parts = np.split(ids, np.cumsum([len(members.rows) for members in topics[:-1]], dtype=np.int64))
+        return [TopicPosts.of(members, part.tolist()) for members, part in zip(topics, parts, strict=True)]
+
+    def kept(self, result: SliceResult) -> KeptResult:
+        """A result of this slice, with the keys of the notices that would remove each of its examples."""
+        ids = [example.id for topic in result.topics for example in topic.examples]
         arrivals, sources, keys = self.settled.arrivals, self.settled.sources, keys_of(ids)
         rows = sources[np.isin(arrivals.ids[sources], keys)]
         notices = np.column_stack(arrivals.removal_keys(rows)).tolist()
         by_key = dict(zip(arrivals.ids[rows].tolist(), notices, strict=True))
-        return {post_id: by_key[key] for post_id, key in zip(ids, keys.tolist(), strict=True)}
+        known = {post: by_key[key] for post, key in zip(ids, keys.tolist(), strict=True) if key in by_key}
+        return KeptResult(result, known).showing_only(set(known))
+
+    def _check(self, ids: Sequence[str], rows: Ints) -> None:
+        if not np.array_equal(keys_of(ids), self.settled.arrivals.ids[rows]):
+            raise StoreChangedError("posts changed in Redis while they were being read")
+
+    def _ids(self, segment: int) -> list[str]:
+        read = self._read_so_far.get(segment)
+        ids = read[0] if read else unpack_ids(self._packed_texts(segment))
+        if len(ids) < self._first_rows[segment + 1] - self._first_rows[segment]:
+            raise StoreChangedError("posts left Redis while they were being read")
+        return ids
+
+    def _packed_texts(self, segment: int) -> bytes:
+        partition, index = self._homes[segment]
+        return self._counts.texts(partition, self.span.start_ms, index)
 
     def _texts(self, segment: int) -> tuple[list[str], list[str]]:
         # An lru_cache of this method would make a cycle, and keep the whole slice until a collection.
         if segment not in self._read_so_far:
-            partition, index = self._homes[segment]
-            packed = self._counts.texts(partition, self.span.start_ms, index)
-            self._read_so_far[segment] = unpack_texts(packed)
+            self._read_so_far[segment] = unpack_texts(self._packed_texts(segment))
         return self._read_so_far[segment]
 
 

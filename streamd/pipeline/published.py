@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from streamd.message import SliceResult
+from streamd.message import SliceResult, Topic
 from streamd.pipeline.calendar import Calendar, Slice
 from streamd.pipeline.results import span_of
+
+_MAY_DIFFER = {"revision", "novelty", "topics", "quiet_stories"}
 
 
 class Published:
@@ -47,15 +49,33 @@ class Published:
         before = self.latest.get(span_of(result).start_ms)
         return before.revision + 1 if before else 1
 
-    def has_told(self, result: SliceResult) -> SliceResult | None:
-        """The published message that makes this result needless: it says the same, or rests on more."""
+    def has_told(self, result: SliceResult, withheld: int) -> SliceResult | None:
+        """The published message that makes this result needless.
+
+        It says the same, or would but for deleted posts, or it rests on more. `withheld` is how many
+        topics the result lacks because their posts were deleted.
+        """
         before = self.latest.get(span_of(result).start_ms)
         if before is None or before.slice != result.slice:
             return None
         same = before == result.model_copy(update={"revision": before.revision})
-        rests_on_more = _total(before) > _total(result) or before.history_slices > result.history_slices
-        return before if same or rests_on_more else None
+        rests_on_more = (
+            before.posts.total > result.posts.total or before.history_slices > result.history_slices
+        )
+        return before if same or rests_on_more or differ_by_deletions(before, result, withheld) else None
 
 
-def _total(result: SliceResult) -> int:
-    return result.posts.counted + result.posts.duplicate + result.posts.empty
+def differ_by_deletions(before: SliceResult, after: SliceResult, withheld: int) -> bool:
+    """Whether the model found the same in both, and their topics lack different posts."""
+    old, new = ({_finding(t): (t.posts, t.copies) for t in result.topics} for result in (before, after))
+    return (
+        old != new
+        and new.keys() <= old.keys()
+        and len(old) - len(new) <= withheld
+        and before.model_dump(exclude=_MAY_DIFFER) == after.model_dump(exclude=_MAY_DIFFER)
+    )
+
+
+def _finding(topic: Topic) -> tuple[object, ...]:
+    """What no deletion changes, since a deleted post still counts in the model."""
+    return topic.story, topic.weight, topic.expected_posts, topic.strength, topic.coherence

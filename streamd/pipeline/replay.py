@@ -1,9 +1,9 @@
 """Drives the pipeline over posts in time order, in memory."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
-from streamd.message import SliceResult
+from streamd.message import Assignment, SliceResult
 from streamd.pipeline import schedule
 from streamd.pipeline.calendar import Calendar, to_ms
 from streamd.pipeline.clock import FUTURE_MS
@@ -21,14 +21,26 @@ _PARTITION = 0
 
 
 class Replay:
-    def __init__(self, settings: Settings, wall_ms: int, *, early: bool = False) -> None:
-        """With `early`, the messages of the `.live` topic come out too, as if the posts were arriving now."""
-        self._wall_ms = wall_ms
+    def __init__(
+        self,
+        settings: Settings,
+        wall_ms: int,
+        *,
+        early: bool = False,
+        assign: Callable[[Iterable[Assignment]], None] | None = None,
+    ) -> None:
+        """With `early`, the messages of the `.live` topic come out too, as if the posts were arriving now.
+
+        `assign` is given each final result's assignments, just before that result comes out.
+        """
+        self._wall_ms, self._assign = wall_ms, assign
         self._calendar = Calendar(settings.slice)
         self._store = open_store(MemoryBackend(), settings)
         self._ingester = Ingester(self._calendar, Tokenizer(settings.text))
         self._outbox: list[SliceResult] = []
-        self._closer = Closer(settings, self._store, "replay", self._outbox.extend)
+        self._closer = Closer(
+            settings, self._store, "replay", self._outbox.extend, posts="hand over" if assign else "skip"
+        )
         self._lookout = Lookout(settings, self._store) if early else None
         self._interval_ms = milliseconds(settings.live.interval)
         self.future_posts = 0
@@ -55,7 +67,11 @@ class Replay:
         self.future_posts += len(batch.future)
 
     def _close(self, horizon: schedule.Horizon) -> Iterator[SliceResult]:
-        for _ in self._closer.advance(self._closer.counts.states([_PARTITION]), (), horizon, self._wall_ms):
+        states = self._closer.counts.states([_PARTITION])
+        for closing in self._closer.advance(states, (), horizon, self._wall_ms):
+            if self._assign and closing.published and closing.posts:
+                topics = zip(closing.posts, closing.published.topics, strict=True)
+                self._assign(chain.from_iterable(posts.assignments(topic) for posts, topic in topics))
             yield from self._outbox
             self._outbox.clear()
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from streamd import message
 from streamd.arrays import Ints, Keys, Mask
 from streamd.counts.merge import SettledSlice
-from streamd.counts.rows import PastSlice
+from streamd.counts.rows import PastSlice, starts_of
 from streamd.labels import Labeller
 from streamd.model.detect import Topic, detect
 from streamd.model.examples import choose_examples
 from streamd.model.measures import novelty
 from streamd.pipeline.calendar import Slice, to_datetime
+from streamd.pipeline.members import Members, Size
 from streamd.pipeline.stories import Story, continued_stories, new_story_id
 from streamd.settings import Settings
 from streamd.text.tokenizer import Tokenizer, word_keys
@@ -34,8 +37,13 @@ class Evidence:
     provisional look, last of all the slice's own provisional result with every story seen so far."""
     read: Callable[[Ints], list[tuple[str, str]]]
     """The id and text of each of these rows of `today`."""
-    hidden: Mask
-    """The rows of `today` that must not be shown."""
+    removed: Keys
+    """The keys of the removal notices, sorted."""
+
+    @cached_property
+    def hidden(self) -> Mask:
+        """The rows of `today` that must not be shown."""
+        return self.today.hidden(self.removed)
 
     @property
     def span(self) -> message.Span:
@@ -51,6 +59,29 @@ class Evidence:
             holders = np.searchsorted(rows.starts, np.flatnonzero(rows.words == word), side="right") - 1
             found.append(holders[~self.hidden[holders]][:_HOLDERS_READ])
         return np.concatenate(found)
+
+    def members(self, topics: Sequence[Topic]) -> list[Members]:
+        """Each topic's posts and their copies, less the deleted ones."""
+        if not topics:
+            return []
+        texts = np.concatenate([np.sort(topic.posts) for topic in topics])
+        scores = np.concatenate([topic.scores[np.argsort(topic.posts)] for topic in topics])
+        rows, repeats = self.today.with_copies(texts)
+        starts, is_copy = starts_of(repeats), np.ones(len(rows), np.bool_)
+        is_copy[starts[:-1]] = False
+        keys = np.column_stack(self.today.arrivals.removal_keys(rows))
+        everyone = Members(rows, is_copy, scores.astype(np.float64).round(3).repeat(repeats), keys)
+        bounds = starts[starts_of([len(topic.posts) for topic in topics])]
+        return [everyone.take(slice(*ends)).without(self.removed) for ends in pairwise(bounds)]
+
+
+@dataclass(frozen=True)
+class Summary:
+    message: message.SliceResult
+    members: list[Members]
+    """For each of its topics."""
+    withheld: int
+    """How many more topics were found, whose posts may not be shown."""
 
 
 @dataclass(frozen=True)
@@ -69,17 +100,20 @@ class Summarizer:
         self._tokenizer = tokenizer
         self._labeller = Labeller(settings.concepts)
 
-    def summarize(self, evidence: Evidence, looks: int | None = None) -> message.SliceResult:
+    def summarize(self, evidence: Evidence, looks: int | None = None) -> Summary:
         """The slice's first revision or, given how many looks the slice gets, a provisional result."""
         today, slices, span = evidence.today, self._settings.slice, evidence.span
         warm = len(evidence.history) >= min(slices.min_history, slices.history)
         found = []
         if warm and len(today.posts.rows):
             found = detect(today.posts, evidence.history, self._settings.model, looks=looks or 1)
-        topics = self._describe_all(found, evidence)
+        # Words are shown as posts write them, so a topic whose posts were all removed is not shown at all.
+        readings = [reading for topic in found if (reading := self._read(topic, evidence)).words]
+        members = evidence.members([reading.topic for reading in readings])
+        topics = self._describe_all(readings, members, evidence)
         before = [t for result in evidence.earlier if result.slice.end == span.start for t in result.topics]
         new_words = novelty(*([_keys(topic) for topic in each] for each in (topics, before)))
-        return message.SliceResult(
+        result = message.SliceResult(
             slice=span,
             status="provisional" if looks else "final" if warm else "warming_up",
             revision=1,
@@ -90,18 +124,19 @@ class Summarizer:
             novelty=None if new_words is None else round(new_words, 3),
             topics=topics,
         )
+        return Summary(result, members, withheld=len(found) - len(topics))
 
-    def _describe_all(self, found: list[Topic], evidence: Evidence) -> list[message.Topic]:
+    def _describe_all(
+        self, readings: list[_Reading], members: list[Members], evidence: Evidence
+    ) -> list[message.Topic]:
         span = evidence.span
-        # Words are shown as posts write them, so a topic whose posts were all removed is not shown at all.
-        readings = [reading for topic in found if (reading := self._read(topic, evidence)).words]
         stories = continued_stories([r.words for r in readings], span, evidence.earlier, evidence.history)
         taken = {t.story for result in evidence.earlier if result.slice == span for t in result.topics}
         topics = []
-        for rank, (reading, story) in enumerate(zip(readings, stories, strict=True), 1):
+        for rank, (reading, own, story) in enumerate(zip(readings, members, stories, strict=True), 1):
             story = story or Story(new_story_id(evidence.slice, reading.topic.words, taken), span.start)
             taken.add(story.id)
-            topics.append(self._describe(reading, f"{evidence.slice}/{rank}", story, evidence))
+            topics.append(self._describe(reading, own.size, f"{evidence.slice}/{rank}", story, evidence))
         return topics
 
     def _read(self, topic: Topic, evidence: Evidence) -> _Reading:
@@ -120,7 +155,9 @@ class Summarizer:
         ]
         return _Reading(topic, typical, texts, words)
 
-    def _describe(self, reading: _Reading, topic_id: str, story: Story, evidence: Evidence) -> message.Topic:
+    def _describe(
+        self, reading: _Reading, size: Size, topic_id: str, story: Story, evidence: Evidence
+    ) -> message.Topic:
         topic = reading.topic
         label = self._labeller.label([(word.word, word.weight) for word in reading.words], reading.texts)
         shown = choose_examples(evidence.today.posts, reading.typical)
@@ -136,10 +173,10 @@ class Summarizer:
                 message.Concept(concept=c.concept, score=round(c.score, 3), terms=list(c.terms))
                 for c in label.concepts
             ],
-            posts=len(topic.posts),
+            posts=size.posts,
             expected_posts=round(topic.expected_posts, 1),
-            authors=topic.authors,
-            copies=topic.copies,
+            authors=size.authors,
+            copies=size.copies,
             strength=round(topic.strength, 1),
             coherence=round(topic.coherence, 2),
             examples=[

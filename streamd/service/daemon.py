@@ -9,6 +9,7 @@ from typing import Self
 
 from streamd.errors import UnavailableError
 from streamd.message import SliceResult
+from streamd.pipeline.members import TopicPosts
 from streamd.service.close_worker import CloseWorker
 from streamd.service.ingest_worker import IngestWorker
 from streamd.service.kafka import talking
@@ -73,6 +74,13 @@ class Daemon:
 
     def results(self) -> list[SliceResult]:
         """See `Observer.results`. Raises UnavailableError while Redis is away."""
+        return self._observer().results()
+
+    def posts(self, start_ms: int, place: int) -> tuple[SliceResult, TopicPosts] | None:
+        """See `Observer.posts`. Raises UnavailableError while Redis is away."""
+        return self._observer().posts(start_ms, place)
+
+    def _observer(self) -> Observer:
         if not (observer := self._monitor.observer):
             raise UnavailableError(self.problems().get("monitor", "starting"))
-        return observer.results()
+        return observer

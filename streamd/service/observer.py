@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from streamd.message import SliceResult
 from streamd.pipeline.calendar import Calendar
 from streamd.pipeline.meaning import open_store
+from streamd.pipeline.members import TopicPosts
 from streamd.pipeline.provisional import Provisional
 from streamd.pipeline.results import Results
 from streamd.service.kafka import Cluster
@@ -30,6 +31,10 @@ class Observer:
         ledger = self._store.ledger(create=False)
         seen = survey(self.cluster, self._store.counts(ledger))
         return describe(ledger, seen, self._results, self._backend.memory(), self._calendar)
+
+    def posts(self, start_ms: int, place: int) -> tuple[SliceResult, TopicPosts] | None:
+        """See `Results.shown_posts`. Any thread may call it."""
+        return self._results.shown_posts(start_ms, place)
 
     def results(self) -> list[SliceResult]:
         """Closed slices oldest first, then the open slice's provisional result if it has one.

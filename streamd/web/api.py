@@ -1,11 +1,15 @@
 """The same results as JSON, for scripts."""
 
-from flask import Blueprint, Response, abort, request
+from bisect import bisect_left
+
+from flask import Blueprint, Response, abort, request, url_for
 from pydantic_core import to_json
 
 from streamd.errors import UnavailableError
 from streamd.web.archive import Story
 from streamd.web.reading import Reader
+
+_PAGE_POSTS, _MOST_PAGE_POSTS = 1000, 10_000
 
 
 def api(reader: Reader) -> Blueprint:
@@ -41,6 +45,22 @@ def api(reader: Reader) -> Blueprint:
         ]
         return _json(_summary(story) | {"slices": chapters})
 
+    @routes.get("/topics/<path:name>/posts")
+    def topic_posts(name: str) -> Response:
+        limit, cursor = min(_limit() or _PAGE_POSTS, _MOST_PAGE_POSTS), _number("cursor", least=0) or 0
+        result, topic, posts = reader.posts(name)
+        if _number("revision", least=1) not in (None, result.revision):
+            abort(409, "The slice has been revised since the first page. Start again from there.")
+        rows = posts.members.rows
+        first = bisect_left(rows, cursor, key=int)
+        end, following = first + limit, None
+        if end < len(rows):
+            following = url_for(
+                ".topic_posts", name=name, limit=limit, cursor=rows[end], revision=result.revision
+            )
+        page = [row._asdict() for row in posts.assignments(topic, slice(first, end))]
+        return _json({"revision": result.revision, "total": len(rows), "posts": page, "next": following})
+
     @routes.get("/status")
     def status() -> Response:
         if not (known := reader.source.status()):
@@ -61,11 +81,15 @@ def _summary(story: Story) -> dict[str, object]:
 
 
 def _limit() -> int | None:
-    if "limit" not in request.args:
+    return _number("limit", least=1)
+
+
+def _number(name: str, least: int) -> int | None:
+    if name not in request.args:
         return None
-    if (limit := request.args.get("limit", 0, type=int)) < 1:
-        abort(400, "limit must be a whole number, 1 or more.")
-    return limit
+    if (number := request.args.get(name, least - 1, type=int)) < least:
+        abort(400, f"{name} must be a whole number, {least} or more.")
+    return number
 
 
 def _json(value: object) -> Response:

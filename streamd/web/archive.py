@@ -77,16 +77,19 @@ class Archive:
         spans = enumerate(result.slice for result in self.results)
         return next((position for position, span in spans if span.start <= moment < span.end), None)
 
+    def topic(self, name: str) -> tuple[SliceResult, int] | None:
+        """The result that has a topic, and the topic's place in it."""
+        places = (
+            (result, at) for result in self.results for at, t in enumerate(result.topics) if t.id == name
+        )
+        return next(places, None)
+
     def search(self, query: str) -> list[Story]:
         """The stories whose labels, words and concepts hold every word of the query, latest first."""
         found = list(self.stories.values())
         if wanted := _fold(query).split():
             found = [story for story in found if all(map(story.searchable.__contains__, wanted))]
         return sorted(found, key=lambda story: -story.chapters[-1].position)
-
-
-def total_posts(result: SliceResult) -> int:
-    return result.posts.counted + result.posts.duplicate + result.posts.empty
 
 
 def _fold(text: str) -> str:

@@ -1,14 +1,17 @@
 """The daemon's results, as requests read them."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Protocol
 
 from flask import abort
 
 from streamd.errors import UnavailableError
-from streamd.message import SliceResult
+from streamd.message import SliceResult, Topic
+from streamd.pipeline.calendar import to_ms
+from streamd.pipeline.members import TopicPosts
 from streamd.service.metrics import Metrics
 from streamd.service.status import Status
 from streamd.settings import Settings
@@ -23,6 +26,7 @@ class Source(Protocol):
     metrics: Metrics
 
     def results(self) -> Sequence[SliceResult]: ...
+    def posts(self, start_ms: int, place: int) -> tuple[SliceResult, TopicPosts] | None: ...
     def status(self) -> Status | None: ...
     def problems(self) -> dict[str, str]: ...
     def stuck(self) -> list[str]: ...
@@ -35,11 +39,34 @@ class Reader:
 
     def archive(self) -> Archive:
         """Read anew for each request, so that a deleted post is gone at once."""
-        # A Redis that hangs must not hold every thread, or health checks would go unanswered.
+        with self._turn():
+            return Archive(self.source.results())
+
+    def posts(self, name: str) -> tuple[SliceResult, Topic, TopicPosts]:
+        """A topic's result, the topic and its posts, all of one revision."""
+        if not (found := self.archive().topic(name)):
+            abort(404, "There is no such topic. It may have been revised away, or is no longer kept.")
+        result, place = found
+        if result.status == "provisional":
+            abort(409, "This topic is provisional. Its posts are given once its slice has closed.")
+        with self._turn():
+            kept = self.source.posts(to_ms(result.slice.start), place)
+        if not kept:
+            abort(
+                410,
+                "The posts of this topic are not kept: an older streamd wrote its result, or Redis lost it "
+                "and it came back from Kafka. `streamd replay --assignments` gives them from a file.",
+            )
+        result, posts = kept
+        return result, result.topics[place], posts
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """A Redis that hangs must not hold every thread, or health checks would go unanswered."""
         if not self._turns.acquire(blocking=False):
             raise UnavailableError("too many requests are waiting for Redis")
         try:
-            return Archive(self.source.results())
+            yield
         finally:
             self._turns.release()
 

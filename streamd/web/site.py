@@ -14,7 +14,7 @@ from streamd.message import SliceResult
 from streamd.pipeline.calendar import to_iso, to_ms
 from streamd.settings import Settings
 from streamd.web import timeline
-from streamd.web.archive import Archive, Story, total_posts
+from streamd.web.archive import Archive, Story
 from streamd.web.wording import Dates, count, without_controls
 
 MOST_FOUND = 100
@@ -44,7 +44,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(count=count, total_posts=total_posts, HEIGHT=timeline.HEIGHT, MOST_FOUND=MOST_FOUND)
+_templates.globals.update(count=count, HEIGHT=timeline.HEIGHT, MOST_FOUND=MOST_FOUND)
 
 
 class Site:

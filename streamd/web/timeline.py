@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import NamedTuple
 
-from streamd.web.archive import Archive, Story, total_posts
+from streamd.web.archive import Archive, Story
 
 HEIGHT = 100
 """Drawings are this high, and each column is one unit wide."""
@@ -28,7 +28,7 @@ class Timeline:
 
     def bars(self) -> list[Bar]:
         """How many posts each slice had."""
-        posts = {position: total_posts(self.archive.results[position]) for position in self.positions}
+        posts = {position: self.archive.results[position].posts.total for position in self.positions}
         most = max(1, *posts.values())
         return [Bar(position, round(HEIGHT * count / most, 1)) for position, count in posts.items()]
 

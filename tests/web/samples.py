@@ -76,13 +76,16 @@ def status(open_day=None, lag=0):
 
 class Source:
     def __init__(self, results):
-        self.metrics = Metrics()
+        self.metrics, self.kept_posts = Metrics(), None
         self.held, self.known, self.troubles, self.stuck_roles = results, status(), {}, []
 
     def results(self):
         if "monitor" in self.troubles:
             raise UnavailableError(self.troubles["monitor"])
         return self.held
+
+    def posts(self, start_ms, place):
+        return self.kept_posts
 
     def status(self):
         return self.known

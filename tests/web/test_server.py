@@ -7,10 +7,12 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 
 from scripts.services.servers import is_listening
 from streamd.errors import StreamdError
+from streamd.pipeline.members import Members, TopicPosts
 from streamd.settings import load_settings
 from streamd.web.app import create_app
 from streamd.web.export import write_page
@@ -62,6 +64,23 @@ def test_stories_can_be_searched_and_followed(serve):
     assert [each["topic"]["posts"] for each in read(home, f"/api/stories/{VOLCANO}")["slices"]] == [100, 25]
 
 
+def test_a_topics_posts_come_in_pages_of_one_revision(serve):
+    home, count = serve(source := Source([result(0, topic("Volcano"))])), 10_001
+    members = Members(np.arange(count), np.zeros(count, bool), np.ones(count), np.zeros((count, 4), "u8"))
+    source.kept_posts = source.held[0], (posts := TopicPosts(members, list(map(str, range(count)))))
+    name = "2025-03-01T00:00:00Z/1"
+    path = f"/api/topics/{name}/posts"
+
+    first = read(home, f"{path}?limit=99999")
+
+    assert (len(read(home, path)["posts"]), len(first["posts"]), first["total"]) == (1000, 10_000, count)
+    last = {"id": "10000", "topic": name, "story": "volcano", "score": 1, "is_copy": False}
+    assert read(home, first["next"]) == {"revision": 1, "total": count, "posts": [last], "next": None}
+    assert read(home, f"{path}?cursor={10**30}")["posts"] == []
+    source.kept_posts = source.held[0].model_copy(update={"revision": 2}), posts
+    assert ask(home, first["next"]).status == 409
+
+
 def test_a_final_result_outranks_a_provisional_one_of_its_slice(serve):
     home = serve(Source([result(0, topic("Final")), result(0, topic("Early"), status="provisional")]))
     assert [each["status"] for each in read(home, "/api/slices")] == ["final"]
@@ -76,6 +95,10 @@ def test_wrong_requests_get_a_reason(serve):
         "/api/stories?limit=many": 400,
         "/api/slices/0001-01-01T00:00+23:00": 404,
         "/api/stories/none": 404,
+        "/api/topics/2025-03-03T00:00:00Z/3/posts": 404,
+        "/api/topics/2025-03-03T00:00:00Z/1/posts?cursor=-1": 400,
+        "/api/topics/2025-03-03T00:00:00Z/1/posts": 410,
+        "/api/topics/2025-03-05T00:00:00Z/1/posts": 409,
         "/api/none": 404,
     }.items():
         response = ask(home, path)
