@@ -1,11 +1,19 @@
 """The message that subscribers read: one for each revision of each slice."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Status = Literal["final", "warming_up", "provisional"]
+
+
+_ADDED_FIELDS = {"usual_posts", "volume", "related", "quiet_stories"}
+
+
+def _allow_older_messages(schema: dict[str, Any]) -> None:
+    """An output topic keeps everything, so the schema must fit messages from before a field was added."""
+    schema["required"] = [name for name in schema["required"] if name not in _ADDED_FIELDS]
 
 
 class Part(BaseModel):
@@ -15,6 +23,7 @@ class Part(BaseModel):
         serialize_by_alias=True,
         validate_by_name=True,
         json_schema_serialization_defaults_required=True,
+        json_schema_extra=_allow_older_messages,
     )
 
 
@@ -85,6 +94,14 @@ class Topic(Part):
     """The mean pointwise mutual information of its words, in the slice's own posts."""
     examples: list[Example]
     """Three to five typical posts that differ from each other, less any that were deleted."""
+    related: list[str] = []
+    """The ids of stories that are related to its own, but distinct."""
+
+
+class QuietStory(Part):
+    story: str
+    posts: int
+    """Distinct texts that match it."""
 
 
 class SliceResult(Part):
@@ -98,10 +115,16 @@ class SliceResult(Part):
     history_slices: int
     """How many slices with posts it was compared with."""
     posts: PostTotals
+    usual_posts: float | None = None
+    """The median total of posts in those slices: if provisional, by this time of day. Null with none."""
+    volume: float | None = None
+    """Its own total over `usual_posts`. Null if that is null or 0."""
     novelty: float | None = None
     """The share of the topics' words that the slice before did not have. Null with no topics."""
     topics: list[Topic]
     """Strongest first."""
+    quiet_stories: list[QuietStory] = []
+    """Earlier stories that have matching posts in this slice, but no topic."""
 
 
 class Assignment(NamedTuple):

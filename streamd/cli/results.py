@@ -9,6 +9,7 @@ from streamd.cli.terminal import json_line, out, printable
 from streamd.message import SliceResult, Topic
 from streamd.pipeline.provisional import LiveUpdate
 from streamd.pipeline.settings import SliceSettings
+from streamd.volume import loudness
 
 _QUOTE_LENGTH = 200
 
@@ -47,15 +48,18 @@ class ResultPrinter:
                 )
 
     def _print_slice(self, result: SliceResult) -> None:
-        posts, topics = result.posts, len(result.topics)
-        verdict = f"{topics} topic{'s' * (topics > 1)}" if topics else "nothing out of the ordinary"
-        notes = [
-            f"{posts.total:,} posts",
-            "warming up" if result.status == "warming_up" else verdict,
-            *([f"revision {result.revision}"] if result.revision > 1 else []),
-        ]
+        topics, loud = len(result.topics), loudness(result)
+        notes = [f"{result.posts.total:,} posts", *([loud] if loud else [])]
+        if result.status == "warming_up":
+            notes.append("warming up")
+        elif topics:
+            notes.append(f"{topics} topic{'s' * (topics > 1)}")
+        else:
+            notes.append("no topic stands out" if loud else "nothing out of the ordinary")
+        if result.revision > 1:
+            notes.append(f"revision {result.revision}")
         name = slice_name(result.slice.start, self._settings)
-        out.print(Text.assemble((name, "bold"), ("  " + " · ".join(notes), "" if topics else "dim")))
+        out.print(Text.assemble((name, "bold"), ("  " + " · ".join(notes), "" if topics or loud else "dim")))
         for rank, topic in enumerate(result.topics, 1):
             _print_topic(rank, topic, self._settings)
         if topics:

@@ -1,6 +1,7 @@
 """Reads a slice and its history out of the store."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -104,6 +105,13 @@ class StoredSlice:
         return self._read_so_far[segment]
 
 
+@dataclass(frozen=True)
+class History(Lazy[PastSlice]):
+    spans: Sequence[Slice]
+    shares: Sequence[float]
+    """How much of each slice is in it, by distinct texts: less than all for an early look."""
+
+
 class SealedSlices:
     """Reads sealed slices, and holds on to small ones: ten closes, and every early look, use each."""
 
@@ -113,24 +121,31 @@ class SealedSlices:
         self._calendar = calendar
         self._held: dict[tuple[int, ClosedSlice], SealedSlice] = {}
 
-    def history(
-        self, counts: Counts, ledger: Ledger, span: Slice, until_ms: int | None = None
-    ) -> Sequence[PastSlice]:
+    def history(self, counts: Counts, ledger: Ledger, span: Slice, until_ms: int | None = None) -> History:
         """A slice's history, each past slice cut at the same time of day as `until_ms` if that is given."""
-        past = {
-            days_ago: (earlier.start_ms, ledger.closed[earlier.start_ms])
+        spans = {
+            days_ago: earlier
             for days_ago, earlier in self._calendar.history(span).items()
             if earlier.start_ms in ledger.closed and ledger.closed[earlier.start_ms].pieces
         }
+        past = {days_ago: (at.start_ms, ledger.closed[at.start_ms]) for days_ago, at in spans.items()}
         self._held = {name: sealed for name, sealed in self._held.items() if name in past.values()}
+        shares: dict[int, float] = {}  # noted in passing, since a large slice is slow to load again
 
         def load(days_ago: int) -> PastSlice:
             sealed = self.load(counts, *past[days_ago])
             if until_ms is None:
                 return PastSlice(sealed.rows, days_ago)
-            return PastSlice(sealed.before(self._calendar.days_before(until_ms, days_ago)), days_ago)
+            rows = sealed.before(self._calendar.days_before(until_ms, days_ago))
+            shares[days_ago] = len(rows) / len(sealed.rows)
+            return PastSlice(rows, days_ago)
 
-        return Lazy(load, list(past))
+        def share(days_ago: int) -> float:
+            if until_ms is not None and days_ago not in shares:
+                load(days_ago)
+            return shares.get(days_ago, 1.0)
+
+        return History(load, list(past), list(spans.values()), Lazy(share, list(past)))
 
     def load(self, counts: Counts, start_ms: int, closed: ClosedSlice) -> SealedSlice:
         sealed = self._held.get((start_ms, closed)) or SealedSlice.from_bytes(counts.sealed(start_ms, closed))

@@ -38,12 +38,18 @@ def api(reader: Reader) -> Blueprint:
 
     @routes.get("/stories/<path:name>")
     def one_story(name: str) -> Response:
-        story = reader.story(reader.archive(), name)
+        archive = reader.archive()
+        story = reader.story(archive, name)
         chapters = [
             {"slice": result.slice, "status": result.status, "topic": topic}
             for _, result, topic in story.chapters
         ]
-        return _json(_summary(story) | {"slices": chapters})
+        curve = [
+            {"slice": archive.results[position].slice, "posts": posts, "has_topic": has_topic}
+            for position, posts, has_topic in archive.curve(story)
+        ]
+        related = [other.id for other in archive.related(story)]
+        return _json(_summary(story) | {"slices": chapters, "curve": curve, "related": related})
 
     @routes.get("/topics/<path:name>/posts")
     def topic_posts(name: str) -> Response:

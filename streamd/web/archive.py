@@ -1,5 +1,7 @@
 """Results arranged for reading: by slice, by story and by word."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,6 +24,14 @@ class Chapter(NamedTuple):
     topic: Topic
 
 
+class Point(NamedTuple):
+    """A story's posts in one slice, bursting or not."""
+
+    position: int
+    posts: int
+    has_topic: bool
+
+
 @dataclass
 class Story:
     id: str
@@ -29,6 +39,15 @@ class Story:
     """Its place in the order of appearance."""
     chapters: list[Chapter] = field(default_factory=list)
     """Oldest first."""
+    points: dict[int, Point] = field(default_factory=dict)
+    """By position, the slices in which it has a topic or matching posts."""
+
+    @property
+    def quiet(self) -> list[Point]:
+        return [point for point in self.points.values() if not point.has_topic]
+
+    def at(self, position: int) -> Point:
+        return self.points.get(position, Point(position, 0, False))
 
     @property
     def peak(self) -> Chapter:
@@ -61,17 +80,41 @@ class Archive:
 
     @cached_property
     def stories(self) -> dict[str, Story]:
-        return self.stories_in(range(len(self.results)))
-
-    def stories_in(self, positions: range) -> dict[str, Story]:
-        """The stories as far as these slices tell them, in order of appearance."""
+        """Those that have a kept topic, in order of appearance."""
         stories: dict[str, Story] = {}
-        for position in positions:
-            result = self.results[position]
+        for position, result in enumerate(self.results):
             for topic in result.topics:
                 story = stories.setdefault(topic.story, Story(topic.story, len(stories)))
                 story.chapters.append(Chapter(position, result, topic))
+                story.points[position] = Point(position, topic.posts, True)
+        for position, result in enumerate(self.results):
+            for quiet in result.quiet_stories:
+                if quiet.story in stories:
+                    stories[quiet.story].points.setdefault(position, Point(position, quiet.posts, False))
         return stories
+
+    def curve(self, story: Story) -> list[Point]:
+        """A point for each kept slice from the story's first on, though that one may have expired."""
+        first, _, topic = story.chapters[0]
+        if topic.story_status == "continuing":
+            first = bisect_left(self.results, topic.story_start, hi=first, key=lambda r: r.slice.start)
+        return [story.at(position) for position in range(first, len(self.results))]
+
+    def related(self, story: Story) -> list[Story]:
+        """The kept stories that it names, or that name it, in order of appearance."""
+        return sorted(
+            map(self.stories.__getitem__, self._relations.get(story.id, ())), key=lambda s: s.number
+        )
+
+    @cached_property
+    def _relations(self) -> dict[str, set[str]]:
+        relations = defaultdict(set)
+        for topic in (topic for result in self.results for topic in result.topics):
+            for other in topic.related:
+                if other in self.stories and other != topic.story:
+                    relations[topic.story].add(other)
+                    relations[other].add(topic.story)
+        return relations
 
     def position_at(self, moment: datetime) -> int | None:
         spans = enumerate(result.slice for result in self.results)

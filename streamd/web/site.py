@@ -13,6 +13,7 @@ from markupsafe import Markup
 from streamd.message import SliceResult
 from streamd.pipeline.calendar import to_iso, to_ms
 from streamd.settings import Settings
+from streamd.volume import loudness
 from streamd.web import timeline
 from streamd.web.archive import Archive, Story
 from streamd.web.wording import Dates, count, without_controls
@@ -44,7 +45,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(count=count, HEIGHT=timeline.HEIGHT, MOST_FOUND=MOST_FOUND)
+_templates.globals.update(count=count, loudness=loudness, HEIGHT=timeline.HEIGHT, MOST_FOUND=MOST_FOUND)
 
 
 class Site:
@@ -79,11 +80,13 @@ class Site:
         return Markup(_templates.get_template(template).render(site=self, dates=self.dates, **values))
 
     def front(self) -> Markup:
-        """The newest slice, and the last few before it that had topics."""
+        """The newest slice, and the last few before it that had topics or were loud."""
         results = self.archive.results
         if not results:
             return self.message("No results yet", "Topics appear here once there are posts to compare.")
-        earlier = [position for position, result in enumerate(results[:-1]) if result.topics]
+        earlier = [
+            position for position, result in enumerate(results[:-1]) if result.topics or loudness(result)
+        ]
         return self.slices([len(results) - 1, *earlier[:-_FRONT_PAGE_SLICES:-1]])
 
     def slices(self, positions: list[int]) -> Markup:

@@ -97,7 +97,7 @@ def test_a_late_post_is_published_before_its_slice_leaves_the_window():
     rig.tick()
     rig.send([post(1.5), *days(4)])
 
-    assert rig.tick() == [(1, 2), (3, 1)]
+    assert rig.tick() == [(1, 2), (2, 2), (3, 1)]  # the second day's usual volume has changed
     assert rig.send([post(1.5)]).late == [0]
 
 

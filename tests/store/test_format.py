@@ -90,6 +90,7 @@ def test_every_key_opens_and_means_what_it_meant(backend):
     ] * 3
     assert "Volcano" in [word.word for word in kept.topics[0].words]
     assert shown[-1].topics[0].examples == kept.topics[0].examples[1:]
+    assert (kept.volume, kept.quiet_stories, kept.topics[0].related) == (None, [], [])
     assert results.shown_posts(spans[3].start_ms, 0) is None
     assert set(Removals(store).all()) == {*keys_of([kept.topics[0].examples[0].id]), *~keys_of(["user0"])}
     assert "Whale" in [word.word for word in Provisional.load(store, spans[4]).latest.message.topics[0].words]

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from streamd.errors import UnavailableError
-from streamd.message import Concept, Example, PostTotals, SliceResult, Span, Topic, Word
+from streamd.message import Concept, Example, PostTotals, QuietStory, SliceResult, Span, Topic, Word
 from streamd.pipeline.provisional import LiveUpdate
 from streamd.service.metrics import Metrics
 from streamd.service.status import OpenSlice, Status, StoreSize
@@ -12,7 +12,9 @@ DAY, HOUR = timedelta(days=1), timedelta(hours=1)
 START = datetime(2025, 3, 1, tzinfo=UTC)
 
 
-def topic(label, story=None, posts=40, concept="event", texts=("One", "Two", "Three"), since=None):
+def topic(
+    label, story=None, posts=40, concept="event", texts=("One", "Two", "Three"), since=None, related=()
+):
     """`since` is the day on which a continuing story began."""
     return Topic(
         id="",
@@ -30,10 +32,11 @@ def topic(label, story=None, posts=40, concept="event", texts=("One", "Two", "Th
         strength=1234.4,
         coherence=2.5,
         examples=[Example(id=f"post-{n}", created_at=START, text=text) for n, text in enumerate(texts)],
+        related=list(related),
     )
 
 
-def result(number, *topics, length=DAY, start=START, status="final", history=10):
+def result(number, *topics, length=DAY, start=START, status="final", history=10, volume=1.0, quiet=None):
     start += number * length
     ids = (f"{start:%Y-%m-%dT%H:%M:%SZ}/{rank}" for rank in range(1, len(topics) + 1))
     closed = SliceResult(
@@ -42,6 +45,9 @@ def result(number, *topics, length=DAY, start=START, status="final", history=10)
         revision=1,
         history_slices=history,
         posts=PostTotals(counted=1000, duplicate=200, empty=34),
+        usual_posts=1234 / volume,
+        volume=volume,
+        quiet_stories=[QuietStory(story=story, posts=posts) for story, posts in (quiet or {}).items()],
         topics=[each.model_copy(update={"id": name}) for each, name in zip(topics, ids, strict=True)],
     )
     return LiveUpdate.of(closed, as_of=start + length / 2, changed=[]) if status == "provisional" else closed
@@ -57,6 +63,18 @@ def five_days():
         result(2, topic("Volcano erupts", VOLCANO, 100), topic("Café Straße", concept="place")),
         result(3, topic("Ash cloud", VOLCANO, 25, since=2), topic("北京 地震", concept="city")),
         result(4, topic("Marathon record", concept="race"), status="provisional"),
+    ]
+
+
+def a_story_with_a_lull():
+    return [
+        result(0),
+        result(1, topic("Judge nominated", "judge", 400), quiet={"expired": 9}),
+        result(2, quiet={"judge": 112}),
+        result(3),
+        result(4, topic("Hearing opens", "judge", 250, since=1)),
+        result(5, topic("Court packing", "court", 60, related=["judge", "expired"]), quiet={"judge": 30}),
+        result(6, volume=11.2),
     ]
 
 

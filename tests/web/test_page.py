@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from tests.web.samples import HOUR, Source, five_days, result, topic
+from tests.web.samples import HOUR, Source, a_story_with_a_lull, five_days, result, topic
 
 MARKUP = "</script><!--<script>alert(1)</script><img src=x onerror=alert(2)> &amp; \"'{{7*7}}"
 
@@ -168,3 +168,17 @@ def test_an_open_page_follows_the_daemon_and_keeps_the_readers_place(visit, serv
     page.context.set_offline(True)
     page.clock.fast_forward(15_000)
     expect(page.get_by_role("alert")).to_contain_text("not answering")
+
+
+def test_a_story_shows_its_lulls_and_leads_to_related_stories_both_ways(show):
+    page = show(Source(a_story_with_a_lull()))
+
+    page.locator(".ridges a", has_text="Judge nominated").click()
+    expect(page.locator(".summary")).to_contain_text("142 more over 2 days without a topic")
+    expect(page.locator(".ridge title")).to_have_text(
+        ["2 Mar: 400 posts", "3 Mar: 112 posts, no topic", "5 Mar: 250 posts", "6 Mar: 30 posts, no topic"]
+    )
+    page.locator(".related a").click()
+    expect(page.locator("h1")).to_have_text("Court packing")
+    page.locator(".related a").click()
+    expect(page.locator("h1")).to_have_text("Judge nominated")

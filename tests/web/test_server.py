@@ -19,7 +19,18 @@ from streamd.web.export import write_page
 from streamd.web.reading import MOST_READERS
 from streamd.web.server import serving
 from tests.deployment import eventually
-from tests.web.samples import DAY, HOUR, START, VOLCANO, Source, five_days, result, status, topic
+from tests.web.samples import (
+    DAY,
+    HOUR,
+    START,
+    VOLCANO,
+    Source,
+    a_story_with_a_lull,
+    five_days,
+    result,
+    status,
+    topic,
+)
 
 
 def ask(home, path, method="GET", **headers):
@@ -62,6 +73,52 @@ def test_stories_can_be_searched_and_followed(serve):
         "end": "2025-03-05T00:00:00Z",
     }
     assert [each["topic"]["posts"] for each in read(home, f"/api/stories/{VOLCANO}")["slices"]] == [100, 25]
+
+
+def curve(story):
+    return [(int(at["slice"]["start"][8:10]), at["posts"], at["has_topic"]) for at in story["curve"]]
+
+
+def test_a_story_has_a_point_for_each_slice_from_its_first_and_relations_go_both_ways(serve):
+    home = serve(Source(a_story_with_a_lull()))
+
+    judge, court = read(home, "/api/stories/judge"), read(home, "/api/stories/court")
+
+    assert curve(judge) == [
+        (2, 400, True),
+        (3, 112, False),
+        (4, 0, False),
+        (5, 250, True),
+        (6, 30, False),
+        (7, 0, False),
+    ]
+    assert (judge["posts"], len(judge["slices"]), judge["end"]) == (650, 2, "2025-03-06T00:00:00Z")
+    assert (judge["related"], court["related"]) == (["court"], ["judge"])
+    assert ask(home, "/api/stories/expired").status == 404
+
+
+def test_a_curve_whose_first_slice_has_expired_starts_with_the_oldest_that_is_kept(serve):
+    home = serve(Source(a_story_with_a_lull()[2:]))
+
+    assert curve(read(home, "/api/stories/judge"))[:3] == [(3, 112, False), (4, 0, False), (5, 250, True)]
+
+
+def test_a_story_has_a_ridge_in_a_window_where_it_is_only_quiet(serve):
+    results = [
+        result(0, topic("Judge nominated", "judge")),
+        *(result(n, quiet={"judge": 5}) for n in range(1, 20)),
+    ]
+
+    assert "<bdi>Judge nominated</bdi><span>70 posts</span>" in ask(serve(Source(results)), "/").text
+
+
+@pytest.mark.parametrize("options", [{}, {"status": "warming_up"}, {"status": "provisional"}])
+@pytest.mark.parametrize("topics", [[], [topic("Volcano")]])
+def test_a_loud_slice_is_never_called_ordinary(serve, topics, options):
+    page = ask(serve(Source([result(0, *topics, volume=11.2, **options)])), "/").text
+
+    assert '<span class="loud">11 times the usual volume' in page
+    assert "ordinary" not in page
 
 
 def test_a_topics_posts_come_in_pages_of_one_revision(serve):
