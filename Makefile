@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-.PHONY: demo test lint services bench chaos
+.PHONY: demo test lint services bench evaluate chaos
 
 demo: .venv/runtime
 	@$(BIN)/streamd demo
@@ -19,6 +19,11 @@ services: .venv/runtime
 # STREAM=FILE measures on your own posts in the plain form, in place of generated ones.
 bench: .venv/bench
 	$(BIN)/python -m benchmarks $(STREAM)
+
+# DATA is the folder that docs/evaluation.md describes. OPTIONS="--only crowded" passes flags on.
+evaluate: .venv/runtime
+	$(if $(DATA),,$(error give the data folder: make evaluate DATA=path/to/data))
+	$(BIN)/python -m evaluation "$(DATA)" $(OPTIONS)
 
 chaos: .venv/dev
 	$(BIN)/python -m tests.chaos

@@ -1,0 +1,1 @@
+"""Measures the quality of topics against targets: see docs/evaluation.md."""
