@@ -77,6 +77,9 @@ class DistinctPosts:
     copies: Ints
     """How many later posts repeat each text."""
 
+    def take(self, rows: Ints) -> "DistinctPosts":
+        return DistinctPosts(self.rows.take(rows), self.authors[rows], self.copies[rows])
+
 
 @dataclass(frozen=True)
 class PastSlice:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from streamd.arrays import Floats, Ints, Mask
+from streamd.model import thresholds
 
 Counts = Ints | Floats
 
-RISE = 4.0
-"""A burst is at least this many times what is usual, however significant a smaller rise may be."""
-_UNUSUAL = 4.0  # the surprise at which a past slice stands apart from the rest
+EPSILON = 0.01
 _WEEK = 7
 
 
@@ -24,6 +23,11 @@ def surprise(count: Counts | float, past: Counts | float, exposure: Floats | flo
     today = count * np.log(np.maximum(count / total * (1 + exposure), 1e-9))
     before = past * np.log(np.maximum(past / total * (1 + exposure) / exposure, 1e-9))
     return np.where(count * exposure > past, today + before, 0.0)
+
+
+def equation_1(count: Counts | float, baseline: Floats | float) -> Floats:
+    """η: the share of a count that is due to a burst."""
+    return np.maximum(count - baseline, EPSILON) / count
 
 
 def recent_slices(slices: int) -> int:
@@ -43,9 +47,9 @@ class Verdict:
 class Baseline:
     """A slice's history. Tables of past counts have a row for each thing and a column for each slice."""
 
-    volume: int
-    volumes: Ints
-    """The number of posts in each past slice, newest first."""
+    volume: float
+    volumes: Floats
+    """The ordinary posts of each past slice, newest first. `volume` is today's."""
     days_ago: Ints
     clumping: float = 0.0
     """A count with mean μ has variance μ (1 + clumping √μ) in this stream."""
@@ -67,9 +71,11 @@ class Baseline:
         total, posts = (past * usual).sum(axis=1), usual @ self.volumes
         # A steady trickle is a larger share of a quiet day, and no burst: so a low volume earns no credit.
         exposure = posts / max(self.volume, self.volumes.mean())
-        dispersion = self._dispersion((counts + total) / (1 + exposure))
+        # For a slice of the usual size, which is what the clumping was measured on.
+        dispersion = self._dispersion((counts + total) * self.volumes.mean() / (posts + posts / exposure))
         nats = surprise(counts, total, exposure) / dispersion
-        return Verdict(total * self.volume / posts, np.where(counts * exposure >= RISE * total, nats, 0.0))
+        has_risen = counts * exposure >= thresholds.RISE * total
+        return Verdict(total * self.volume / posts, np.where(has_risen, nats, 0.0))
 
     def surprise_if_new(self, count: float) -> float:
         """The surprise of something that history does not hold at all."""
@@ -84,15 +90,22 @@ class Baseline:
         peaks = past[:, same_weekday].sum(axis=1)
         # A few posts on a near-empty day predict no flood, however large a share of that day they were.
         exposure = max(self.volumes[same_weekday].sum() / max(self.volume, 1), same_weekday.sum() / 2)
-        is_clear = surprise(counts, peaks, exposure) > _UNUSUAL * self._dispersion(peaks / exposure)
-        outgrown: Mask = is_clear & (counts * exposure > 2 * peaks)
+        outgrown = self._is_unusual(counts, peaks, exposure) & (counts * exposure > thresholds.RISE * peaks)
         return self._stands_out(past, same_weekday, other_days) & ~outgrown
 
     def _usual_slices(self, past: Ints, weekly: Mask) -> Mask:
-        """Leave out recent slices that were already bursting. A weekly peak is compared only with itself."""
-        usual = np.ones(past.shape, np.bool_)
-        for newer in np.flatnonzero(~self._is_older):
-            usual[:, newer] = ~self._stands_out(past, np.arange(len(self.volumes)) == newer, self._is_older)
+        """Leave out recent slices that were already bursting, and the one older slice that burst most.
+
+        A weekly peak is compared only with itself.
+        """
+        slices, is_older = np.arange(len(self.volumes)), self._is_older
+        usual = np.broadcast_to(is_older, past.shape).copy()
+        if is_older.sum() > 2:
+            is_peak = slices == np.where(is_older, past / self.volumes, -1).argmax(axis=1, keepdims=True)
+            usual &= ~(is_peak & self._stands_out(past, is_peak, usual & ~is_peak)[:, None])
+        older = usual.copy()
+        for newer in slices[~is_older]:
+            usual[:, newer] = ~self._stands_out(past, slices == newer, older)
         usual[weekly] = self.days_ago % _WEEK == 0
         return usual
 
@@ -101,10 +114,13 @@ class Baseline:
         return np.arange(len(self.volumes)) >= recent_slices(len(self.volumes))
 
     def _stands_out(self, past: Ints, these: Mask, others: Mask) -> Mask:
-        exposure = self.volumes[others].sum() / self.volumes[these].sum()
-        count, rest = past[:, these].sum(axis=1), past[:, others].sum(axis=1)
-        stands_out: Mask = surprise(count, rest, exposure) > _UNUSUAL * self._dispersion(rest / exposure)
-        return stands_out
+        exposure = (others @ self.volumes) / (these @ self.volumes)
+        count, rest = (past * these).sum(axis=1), (past * others).sum(axis=1)
+        return self._is_unusual(count, rest, exposure)
+
+    def _is_unusual(self, count: Counts, past: Counts, exposure: Floats | float) -> Mask:
+        is_unusual: Mask = surprise(count, past, exposure) > thresholds.UNUSUAL * self._dispersion(past / exposure)
+        return is_unusual
 
     def _dispersion(self, mean: Floats) -> Floats:
         return 1 + self.clumping * np.sqrt(mean)

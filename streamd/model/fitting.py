@@ -25,10 +25,12 @@ class Fit:
     alpha: float
     beta: float
 
-    def members(self, posts: int) -> csr_array:
-        """For each topic, the posts that gave it more occurrences than they gave any other."""
-        given = tally(self.occurrences.posts, self.assigned, (posts, self.topics))
-        return csr_array(largest(given, 1).T.sign())
+    def topic_of_posts(self, posts: int) -> Ints:
+        """The topic that has most of each post's occurrences, which is the likeliest by BTM's P(z|d)."""
+        most = largest(tally(self.occurrences.posts, self.assigned, (posts, self.topics)), 1)
+        topic_of = np.full(posts, NONE)
+        topic_of[row_of_entries(most)] = most.indices
+        return topic_of
 
     def within(self, topic_of_post: Ints) -> "Fit":
         """Without the occurrences that went to another topic than their post's, and would lend it words."""
@@ -71,5 +73,5 @@ def _fit(occurrences: Occurrences, start: Ints, topics: int, sweeps: int, settin
         return Fit(occurrences, start, topics, alpha, settings.beta)
     rng = np.random.default_rng(settings.seed)
     sampler = Sampler(occurrences.biterms, start + 1, topics, alpha, settings.beta, rng)
-    sampler.sweep(settings.sweeps or sweeps)
+    sampler.sweep(sweeps if settings.sweeps is None else settings.sweeps)
     return Fit(occurrences, sampler.topics - 1, topics, alpha, settings.beta)

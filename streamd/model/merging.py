@@ -1,62 +1,75 @@
-"""Topics that are told in the same posts, at the same time, are one event."""
+"""Topics that are told in the same words, at the same time, are one story."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from streamd.arrays import Floats
-from streamd.counts.rows import Rows
-from streamd.model.tables import largest, row_of_entries, tally, words_of
+from streamd.arrays import Floats, Ints
+from streamd.model import thresholds
+from streamd.model.groups import BLUR, Groups
+from streamd.model.tables import largest, row_of_entries, unit_rows, with_values
+from streamd.model.words import Words
 
-_ONE_EVENT = 0.2
-"""A topic joins a larger one that reaches this share of its posts."""
-_PARTS_OF_THE_SLICE = 8
-_SIGNATURE_WORDS = 30
-_STRAY = 0.2
-"""A word is not a topic's own if it holds it less than this often, for each time that another does."""
-_OF_TYPICAL, _LEAST_SCORE = 0.25, 0.3
+_FEW_POSTS = 3  # a word that so few of a topic's posts would hold may be absent by chance
+_MANY_POSTS = 10  # a word must be in this many posts before it counts for half of its share
 
 
-def merge(today: Rows, members: csr_array, word_eta: Floats) -> csr_array:
-    """Pool the rows of `members`, each a topic's posts, until no topic fits into another."""
-    posts, risen = np.unique(members.indices).astype(np.int64), np.flatnonzero(word_eta)
-    words = words_of(today, posts)[:, risen]
-    # Rows are in time order, so these parts hold equally many posts.
-    part_of_post = posts * _PARTS_OF_THE_SLICE // len(today)
-    parts = tally(np.arange(len(posts)), part_of_post, (len(posts), _PARTS_OF_THE_SLICE))
-    while True:
-        own, topics = members[:, posts], np.arange(members.shape[0])
-        reach = _reach(own, words, word_eta[risen])
-        whole = (reach + own).sign()
-        # One shared post proves nothing.
-        shared = ((whole @ reach.T).toarray() - 1) / np.maximum(whole.sum(axis=1), 1)[:, None]
-        rank = np.argsort(np.argsort(-reach.sum(axis=1), kind="stable"))
-        fits = np.where(rank[:, None] > rank, shared * _coincidence((own @ parts).toarray()), 0)
-        hosts = np.where(fits.max(axis=1) >= _ONE_EVENT, fits.argmax(axis=1), topics)
-        # A topic whose host is itself moving waits for the next round, so that no chain forms unchecked.
-        kept, hosts = np.unique(np.where(hosts[hosts] == hosts, hosts, topics), return_inverse=True)
-        if len(kept) == len(topics):
-            return members
-        members = tally(hosts, topics, (len(kept), len(topics))) @ members
+def merge(groups: Groups, words: Words) -> Ints:
+    """A new number for each topic. Only mutual nearest neighbours join, so that no chain forms unchecked."""
+    numbers = np.arange(len(groups))
+    while len(groups) > 1:
+        alike, topics = likeness(groups, words), np.arange(len(groups))
+        nearest = alike.argmax(axis=1)
+        joins = (
+            (nearest < topics) & (nearest[nearest] == topics) & (alike.max(axis=1) >= thresholds.ONE_STORY)
+        )
+        if not joins.any():
+            break
+        _, hosts = np.unique(np.where(joins, nearest, topics), return_inverse=True)
+        groups, numbers = groups.pooled(hosts), hosts[numbers]
+    return numbers
 
 
-def _reach(own: csr_array, words: csr_array, eta: Floats) -> csr_array:
-    """For each topic, the posts that hold enough of its signature: the words that it has made rise."""
-    holders, sizes = own @ words, np.maximum(own.sum(axis=1), 1)
-    holders.data[holders.data < _STRAY * holders.max(axis=0).toarray()[holders.indices]] = 0
-    holders.eliminate_zeros()
-    shares = (holders.data - 1) / np.maximum(sizes - 1, 1)[row_of_entries(holders)]
-    signature = holders.copy()
-    # A word's novelty counts for far more than its frequency: any two crashes share "killed".
-    signature.data = shares**0.25 * eta[holders.indices] ** 6
-    signature = largest(signature, _SIGNATURE_WORDS)
-    enough = np.maximum(_OF_TYPICAL * (signature * holders).sum(axis=1) / sizes, _LEAST_SCORE)
-    reach: csr_array = signature @ words.T
-    reach.data = (reach.data >= enough[row_of_entries(reach)]).astype(np.float64)
-    return reach
+def likeness(groups: Groups, words: Words) -> Floats:
+    """For each two topics, the cosine of their words' lift over history, less what speaks against it."""
+    held, sizes = groups.repeated, groups.sizes
+    rates = held.data / groups.lengths[row_of_entries(held)]
+    shares, lift = groups.shares(held), np.log(np.maximum(rates / words.rates[held.indices], 1))
+    vectors = unit_rows(with_values(held, np.sqrt(shares) * lift))
+    cosines, smaller = (vectors @ vectors.T).toarray(), np.minimum(sizes[:, None], sizes)
+    lead = (_shared_lead(groups, shares * lift) + _FEW_POSTS / smaller) / thresholds.LEADING_SHARE
+    time = (_shared_time(groups) / thresholds.SAME_TIME) ** thresholds.TIME_POWER
+    alike: Floats = (
+        cosines
+        * (1 + thresholds.SMALL_TOPIC / smaller)
+        * np.minimum(lead, 1)
+        * np.where(cosines >= thresholds.SAME_WORDS, 1, np.minimum(time, 1))
+        * (1 - _development(groups, words))
+    )
+    np.fill_diagonal(alike, 0)
+    return alike
 
 
-def _coincidence(posts_by_part: Floats) -> Floats:
-    """How often two topics' posts fall in the same part of the slice, as a multiple of chance."""
-    shares = posts_by_part / np.maximum(posts_by_part.sum(axis=1, keepdims=True), 1)
-    coincidence: Floats = _PARTS_OF_THE_SLICE * shares @ shares.T
-    return coincidence
+def _shared_lead(groups: Groups, weights: Floats) -> Floats:
+    """How much either topic uses the other's leading words, for each time that the other does."""
+    leading = largest(with_values(groups.repeated, weights), thresholds.LEADING_WORDS)
+    use = (leading @ groups.holders.T).toarray() / groups.sizes
+    use /= np.maximum(use.diagonal(), 1e-9)[:, None]
+    shared: Floats = np.maximum(use, use.T)
+    return shared
+
+
+def _shared_time(groups: Groups) -> Floats:
+    """Bhattacharyya's coefficient: 1 for topics that rise and fall together, and 0 if they never meet."""
+    roots = np.sqrt(groups.times @ BLUR / groups.sizes[:, None])
+    overlap: Floats = roots @ roots.T
+    return overlap
+
+
+def _development(groups: Groups, words: Words) -> Floats:
+    """How much more the smaller topic rests on a new word, as a turn in a running story does."""
+    held, sizes = groups.repeated, groups.sizes
+    is_new = words.past[held.indices, 0] <= thresholds.NEW_WORD * held.data
+    newness = np.zeros(len(groups))
+    np.maximum.at(newness, row_of_entries(held), is_new * held.data)
+    newness /= sizes + _MANY_POSTS
+    development: Floats = np.maximum((newness[:, None] - newness) * np.sign(sizes - sizes[:, None]), 0)
+    return development

@@ -6,15 +6,15 @@ import numpy as np
 
 from streamd.counts.rows import PastSlice, Rows, starts_of
 from streamd.lazy import Lazy
+from streamd.model import thresholds
 
-_OF_THE_MEDIAN, _SHORTEST, _LONGEST = 3, 25, 200
 _HARMLESS = 0.001  # so small a share of the words is not worth copying a slice for
 
 
 def openings(today: Rows, history: Sequence[PastSlice]) -> tuple[Rows, Sequence[PastSlice]]:
     """Every post cut to one length, which follows the usual length of today's."""
     usual = np.median(today.lengths) if len(today) else 0
-    words = int(np.clip(_OF_THE_MEDIAN * usual, _SHORTEST, _LONGEST))
+    words = int(np.clip(thresholds.OPENING * usual, thresholds.SHORTEST_OPENING, thresholds.LONGEST_OPENING))
     return _cut(today, words), Lazy(lambda past: PastSlice(_cut(past.rows, words), past.days_ago), history)
 
 

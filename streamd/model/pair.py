@@ -11,6 +11,7 @@ from streamd.counts.rows import PastSlice, Rows
 from streamd.model.burstiness import burstiness_of, translate
 from streamd.model.openings import openings
 from streamd.model.settings import ModelSettings
+from streamd.model.words import weigh_words
 
 
 @dataclass(frozen=True)
@@ -21,23 +22,24 @@ class PairEvidence:
 
 
 def pair_evidence(
-    today: Rows, history: Sequence[PastSlice], settings: ModelSettings, words: Keys
+    today: Rows, history: Sequence[PastSlice], settings: ModelSettings, pair: Keys, ignored: Keys
 ) -> PairEvidence:
     first, second = np.arange(2).reshape(2, 1)
     index = PairIndex(pack(first, second))
 
     def count(rows: Rows) -> int:
-        return int(index.count(rows, translate(rows, words, np.arange(2)))[0])
+        return int(index.count(rows, translate(rows, pair, np.arange(2)))[0])
 
     now = count(today)
     if not len(history):
         return PairEvidence(now, 0.0, 0.0)
-    past, burstiness = (
-        np.array([count(each.rows) for each in history]),
-        burstiness_of(*openings(today, history), settings),
-    )
-    baseline = past.mean()
+    today, history = openings(today, history)
+    words = weigh_words(today, history, ignored)
     if settings.method == "tested":
-        baseline = burstiness.baseline.judge(np.array([now]), past[None]).expected[0]
-    eta = burstiness.eta_of(*np.searchsorted(today.vocabulary, words).tolist()) if now else 0.0
+        past = np.array([[count(each.rows) for each in words.history]])
+        baseline = words.baseline.judge(np.array([now]), past).expected[0]
+    else:
+        baseline = np.mean([count(each.rows) for each in history])
+    burstiness = burstiness_of(today, history, words, settings)
+    eta = burstiness.eta_of(*np.searchsorted(today.vocabulary, pair).tolist()) if now else 0.0
     return PairEvidence(now, float(baseline), eta)

@@ -18,7 +18,7 @@ class ModelSettings(Section):
     under `tested`, and the other methods take 10."""
     false_alarms: float = Field(default=0.02, gt=0, le=1)
     """How many topics that are mere chance to tolerate in a slice, on average. Lower gives fewer topics."""
-    sweeps: int | None = Field(default=None, ge=1)
+    sweeps: int | None = Field(default=None, ge=0)
     """How often the Gibbs sampler visits every pair occurrence. Unset, it is 20, or 200 when the number of
     topics is fixed and the sampler starts at random."""
     alpha: float | None = Field(default=None, ge=1e-4, le=1e4)

@@ -1,4 +1,4 @@
-"""Whether two topics tell one story, judged by their published words alone."""
+"""Follows stories from slice to slice, by their published words alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,61 +6,74 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from streamd.arrays import Floats, Keys
-from streamd.counts.rows import Rows, starts_of
-from streamd.model.burstiness import count_words, translate
-from streamd.model.tables import row_of_entries
+from streamd.arrays import Floats, Ints, Keys, Mask
+from streamd.counts.rows import Rows
+from streamd.keys import among
+from streamd.model import thresholds
+from streamd.model.burstiness import translate
+from streamd.model.ordinary import WordCounts
+from streamd.model.tables import largest, row_of_entries, unit_rows, with_values, words_held
 
-SAME_STORY = 0.25
-"""The least cosine between two tellings of a story."""
+_STORY_WORDS = 10
+_POSTS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
-class Telling:
-    """One topic's words and their φ."""
+class Tellings:
+    """The words of some topics, end to end, each with its weight and the number of its topic or story."""
 
     words: Keys
     weights: Floats
+    rows: Ints
+    count: int
 
 
-def continuations(
-    topics: Sequence[Telling], earlier: Sequence[Telling], stories: Sequence[str], ordinary: Rows
-) -> list[int | None]:
-    """For each topic, the one of `earlier` that it goes on from. `stories` names the story of each of those.
+class Vocabulary:
+    """Puts tellings into tables with the same columns, and knows how rare each word is."""
 
-    A story goes on in one topic at most. Words that are common in `ordinary` posts count for little.
-    """
-    likeness = cosines(topics, earlier, ordinary)
-    sources: list[int | None] = [None] * len(topics)
-    while likeness.max(initial=0) >= SAME_STORY:
-        topic, source = divmod(int(likeness.argmax()), len(earlier))
-        sources[topic] = source
-        likeness[topic, :] = likeness[:, np.array(stories) == stories[source]] = 0
-    return sources
+    def __init__(self, tellings: Sequence[Tellings], ordinary: Rows | None, ignored: Keys) -> None:
+        self._words = np.unique(np.concatenate([each.words for each in tellings]))
+        self._rarity = (~among(self._words, ignored)).astype(np.float64)
+        if ordinary is not None:
+            self._rarity *= np.log1p((len(ordinary) + 1) / (WordCounts.of(ordinary).at(self._words) + 1))
 
+    def table(self, tellings: Tellings) -> csr_array:
+        """A row of leading words for each topic or story."""
+        cells = tellings.rows, np.searchsorted(self._words, tellings.words)
+        return largest(csr_array((tellings.weights, cells), (tellings.count, len(self._words))), _STORY_WORDS)
 
-def counterparts(topics: Sequence[Telling], others: Sequence[Telling]) -> list[int | None]:
-    """For each topic, the one of `others` that is most like it, if that tells the same story."""
-    return [
-        int(row.argmax()) if row.max(initial=0) >= SAME_STORY else None for row in cosines(topics, others)
-    ]
+    def cosines(self, these: csr_array, those: csr_array) -> Floats:
+        first, second = (
+            unit_rows(with_values(table, np.sqrt(table.data) * self._rarity[table.indices]))
+            for table in (these, those)
+        )
+        products: Floats = (first @ second.T).toarray()
+        return products
 
-
-def cosines(these: Sequence[Telling], those: Sequence[Telling], ordinary: Rows | None = None) -> Floats:
-    if not these or not those:
-        return np.zeros((len(these), len(those)))
-    tellings = [*these, *those]
-    keys, words = np.unique(np.concatenate([telling.words for telling in tellings]), return_inverse=True)
-    weights = np.sqrt(np.concatenate([telling.weights for telling in tellings]))
-    if ordinary is not None:
-        weights *= _rarity(keys, ordinary)[words]
-    starts = starts_of([len(telling.words) for telling in tellings])
-    vectors = csr_array((weights, words, starts), shape=(len(tellings), len(keys)))
-    vectors.data /= np.sqrt(np.maximum((vectors * vectors).sum(axis=1), 1e-12))[row_of_entries(vectors)]
-    products: Floats = (vectors[: len(these)] @ vectors[len(these) :].T).toarray()
-    return products
+    def matches(self, stories: csr_array, today: Rows, counted: Mask) -> Ints:
+        """For each story, how many of the counted posts hold enough of its words."""
+        weights = with_values(stories, stories.data * self._rarity[stories.indices])
+        weights.data /= weights.sum(axis=1)[row_of_entries(weights)]
+        by_word, matches = csr_array(weights.T), np.zeros(stories.shape[0], np.int64)
+        ids = translate(today, self._words, np.unique(weights.indices).astype(np.int64))
+        for first in range(0, len(today), _POSTS_AT_ONCE):
+            end = min(first + _POSTS_AT_ONCE, len(today))
+            shares = words_held(today.between(first, end), ids, len(self._words)) @ by_word
+            is_match = (shares.data >= thresholds.MATCH) & counted[first + row_of_entries(shares)]
+            matches += np.bincount(shares.indices[is_match], minlength=len(matches))
+        return matches
 
 
-def _rarity(keys: Keys, posts: Rows) -> Floats:
-    counts = count_words(posts, translate(posts, keys, np.arange(len(keys))), len(keys))
-    return np.log1p((len(posts) + 1) / (counts + 1))
+def continuations(likeness: Floats) -> list[int | None]:
+    """For each topic, a row, the story that it continues. A story goes on in one topic at most."""
+    likeness, stories = likeness.copy(), list[int | None]([None] * len(likeness))
+    while likeness.max(initial=0) >= thresholds.SAME_STORY:
+        topic, story = divmod(int(likeness.argmax()), likeness.shape[1])
+        stories[topic] = story
+        likeness[topic, :] = likeness[:, story] = 0
+    return stories
+
+
+def counterparts(likeness: Floats) -> list[int | None]:
+    """For each row, the column that is most like it, if that tells the same story."""
+    return [int(row.argmax()) if row.max(initial=0) >= thresholds.SAME_STORY else None for row in likeness]

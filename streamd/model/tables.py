@@ -61,3 +61,28 @@ def largest(table: csr_array, count: int) -> csr_array:
     order = np.lexsort((table.indices, -table.data, rows))
     kept = order[np.arange(len(order)) - table.indptr[rows] < count]
     return csr_array((table.data[kept], (rows[kept], table.indices[kept])), shape=table.shape)
+
+
+def posts_by_topic(topic_of: Ints, topics: int) -> list[Ints]:
+    """Each topic's posts, in order."""
+    posts = np.flatnonzero(topic_of != NONE)
+    posts = posts[np.argsort(topic_of[posts], kind="stable")]
+    return np.split(posts, np.cumsum(np.bincount(topic_of[posts], minlength=topics)))[:-1]
+
+
+def topics_of_at_least(posts: int, topic_of: Ints) -> Ints:
+    """Dissolve the smaller topics, and number the others from 0."""
+    kept = np.bincount(topic_of[topic_of != NONE]) >= posts
+    return np.append(np.where(kept, np.cumsum(kept) - 1, NONE), NONE)[topic_of]
+
+
+def with_values(table: csr_array, values: Floats) -> csr_array:
+    """The same entries with other values, less those that are 0."""
+    changed = csr_array((values, table.indices, table.indptr), table.shape, copy=True)
+    changed.eliminate_zeros()
+    return changed
+
+
+def unit_rows(table: csr_array) -> csr_array:
+    lengths = np.sqrt(np.bincount(row_of_entries(table), table.data**2, table.shape[0]))
+    return with_values(table, table.data / np.maximum(lengths, 1e-12)[row_of_entries(table)])

@@ -9,6 +9,7 @@ from streamd.pipeline.loading import History, SealedSlices, StoredSlice
 from streamd.pipeline.removals import Removals
 from streamd.pipeline.results import Results, span_of
 from streamd.pipeline.summary import Evidence, Summarizer, Summary
+from streamd.section import milliseconds
 from streamd.settings import Settings
 from streamd.store.state import Ledger
 from streamd.store.store import Store
@@ -23,7 +24,7 @@ class Analyst:
         self._store = store
         self._calendar = Calendar(settings.slice)
         self._sealed = SealedSlices(self._calendar)
-        self._results = Results(store)
+        self._results, self._retention_ms = Results(store), milliseconds(settings.output.retention)
         self._summarizer = Summarizer(settings, Tokenizer(settings.text))
 
     def summary(
@@ -37,8 +38,9 @@ class Analyst:
     ) -> Summary:
         """The slice's result. An early look gives its time, how many looks there are, and what they found."""
         span = stored.span
-        # From the oldest slice of the history, which a change of clocks may have made longer.
+        # Exactly the results that every closer still has, whenever it last let some expire.
         oldest_ms = min(earlier.start_ms for earlier in self._calendar.history(span).values())
+        oldest_ms = min(oldest_ms, span.start_ms - self._retention_ms)
         earlier = [kept.message for kept in self._results.between(ledger, oldest_ms, span.start_ms)]
         history = self._sealed.history(self._store.counts(ledger), ledger, span, until_ms)
         evidence = Evidence(

@@ -4,6 +4,7 @@ import numpy as np
 
 from streamd.errors import SettingsError, StreamdError
 from streamd.model.pair import PairEvidence, pair_evidence
+from streamd.model.rituals import calendar_words
 from streamd.pipeline.calendar import Calendar, Slice
 from streamd.pipeline.loading import SealedSlices, StoredSlice
 from streamd.pipeline.schedule import stored_posts
@@ -29,4 +30,5 @@ def look_up_pair(
     else:
         raise StreamdError(f"the store has no counts for {span}: it has no posts, or has left the history")
     history = sealed.history(counts, ledger, span)
-    return pair_evidence(rows, history, settings.model, np.array([first, second], np.uint64)), len(history)
+    pair, day = np.array([first, second], np.uint64), Calendar(settings.slice).local(span.start_ms).date()
+    return pair_evidence(rows, history, settings.model, pair, calendar_words(day)), len(history)

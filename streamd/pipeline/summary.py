@@ -15,9 +15,10 @@ from streamd.labels import Labeller
 from streamd.model.detect import Topic, detect
 from streamd.model.examples import choose_examples
 from streamd.model.measures import novelty
+from streamd.model.rituals import calendar_words
 from streamd.pipeline.calendar import Slice, to_datetime
 from streamd.pipeline.members import Members, Size
-from streamd.pipeline.stories import Story, continued_stories, new_story_id
+from streamd.pipeline.stories import Link, Stories
 from streamd.settings import Settings
 from streamd.text.tokenizer import Tokenizer, word_keys
 
@@ -33,8 +34,8 @@ class Evidence:
     today: SettledSlice
     history: Sequence[PastSlice]
     earlier: Sequence[message.SliceResult]
-    """Results that stories may continue from, oldest first: those of the history's span and, for a
-    provisional look, last of all the slice's own provisional result with every story seen so far."""
+    """Results that stories may continue from, oldest first: all that are kept and, for a provisional
+    look, last of all the slice's own provisional result with every story seen so far."""
     read: Callable[[Ints], list[tuple[str, str]]]
     """The id and text of each of these rows of `today`."""
     removed: Keys
@@ -104,13 +105,14 @@ class Summarizer:
         """The slice's first revision or, given how many looks the slice gets, a provisional result."""
         today, slices, span = evidence.today, self._settings.slice, evidence.span
         warm = len(evidence.history) >= min(slices.min_history, slices.history)
-        found = []
+        found, ignored = [], calendar_words(span.start.astimezone(slices.timezone).date())
         if warm and len(today.posts.rows):
-            found = detect(today.posts, evidence.history, self._settings.model, looks=looks or 1)
+            found = detect(today.posts, evidence.history, ignored, self._settings.model, looks or 1)
         # Words are shown as posts write them, so a topic whose posts were all removed is not shown at all.
         readings = [reading for topic in found if (reading := self._read(topic, evidence)).words]
         members = evidence.members([reading.topic for reading in readings])
-        topics = self._describe_all(readings, members, evidence)
+        links, quiet = _follow_stories(readings, found, evidence, ignored)
+        topics = self._describe_all(readings, members, links, evidence)
         before = [t for result in evidence.earlier if result.slice.end == span.start for t in result.topics]
         new_words = novelty(*([_keys(topic) for topic in each] for each in (topics, before)))
         result = message.SliceResult(
@@ -123,21 +125,17 @@ class Summarizer:
             ),
             novelty=None if new_words is None else round(new_words, 3),
             topics=topics,
+            quiet_stories=quiet,
         )
         return Summary(result, members, withheld=len(found) - len(topics))
 
     def _describe_all(
-        self, readings: list[_Reading], members: list[Members], evidence: Evidence
+        self, readings: list[_Reading], members: list[Members], links: list[Link], evidence: Evidence
     ) -> list[message.Topic]:
-        span = evidence.span
-        stories = continued_stories([r.words for r in readings], span, evidence.earlier, evidence.history)
-        taken = {t.story for result in evidence.earlier if result.slice == span for t in result.topics}
-        topics = []
-        for rank, (reading, own, story) in enumerate(zip(readings, members, stories, strict=True), 1):
-            story = story or Story(new_story_id(evidence.slice, reading.topic.words, taken), span.start)
-            taken.add(story.id)
-            topics.append(self._describe(reading, own.size, f"{evidence.slice}/{rank}", story, evidence))
-        return topics
+        return [
+            self._describe(reading, own.size, f"{evidence.slice}/{rank}", link, evidence)
+            for rank, (reading, own, link) in enumerate(zip(readings, members, links, strict=True), 1)
+        ]
 
     def _read(self, topic: Topic, evidence: Evidence) -> _Reading:
         typical = topic.typical[~evidence.hidden[topic.typical]][:_TEXTS_READ]
@@ -156,9 +154,9 @@ class Summarizer:
         return _Reading(topic, typical, texts, words)
 
     def _describe(
-        self, reading: _Reading, size: Size, topic_id: str, story: Story, evidence: Evidence
+        self, reading: _Reading, size: Size, topic_id: str, link: Link, evidence: Evidence
     ) -> message.Topic:
-        topic = reading.topic
+        topic, story = reading.topic, link.story
         label = self._labeller.label([(word.word, word.weight) for word in reading.words], reading.texts)
         shown = choose_examples(evidence.today.posts, reading.typical)
         return message.Topic(
@@ -187,7 +185,23 @@ class Summarizer:
                 )
                 for row, (post_id, text) in zip(shown, evidence.read(shown), strict=True)
             ],
+            related=link.related,
         )
+
+
+def _follow_stories(
+    readings: list[_Reading], found: list[Topic], evidence: Evidence, ignored: Keys
+) -> tuple[list[Link], list[message.QuietStory]]:
+    today = evidence.today.posts.rows
+    if not readings and not any(result.topics for result in evidence.earlier):
+        return [], []
+    # The oldest slice is the least touched by today's stories.
+    ordinary = evidence.history[-1].rows if len(evidence.history) else today
+    stories = Stories([r.words for r in readings], evidence.slice, evidence.earlier, ordinary, ignored)
+    links, in_no_topic = stories.links([r.topic.words for r in readings]), np.ones(len(today), np.bool_)
+    for topic in found:
+        in_no_topic[topic.posts] = False
+    return links, stories.quiet(links, today, in_no_topic)
 
 
 def _keys(topic: message.Topic) -> list[int]:

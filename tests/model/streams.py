@@ -1,17 +1,20 @@
 """Small made-up slices, built from texts."""
 
 import random
+from datetime import date
 
 import numpy as np
 
 from streamd.counts.rows import DistinctPosts, PastSlice, Rows
 from streamd.keys import keys_of
 from streamd.model.detect import detect
+from streamd.model.rituals import calendar_words
 from streamd.model.settings import ModelSettings
 from streamd.text.settings import TextSettings
 from streamd.text.tokenizer import Tokenizer
 
 TOKENIZER = Tokenizer(TextSettings())
+CALENDAR_WORDS = calendar_words(date(2024, 3, 5))
 _WORDS = [f"word{rank}" for rank in range(3000)]
 _WEIGHTS = np.cumsum([1 / (rank + 10) for rank in range(len(_WORDS))]).tolist()
 
@@ -49,6 +52,6 @@ class Stream:
         names = [(authors or {}).get(text, f"user{number}") for number, text in enumerate(texts)]
         keys = np.zeros(len(texts), np.uint64) if authors is False else keys_of(names)
         posts = DistinctPosts(rows_of(texts), keys, np.zeros(len(texts), np.int64))
-        found = detect(posts, history_of(past), ModelSettings(**settings), looks=looks)
+        found = detect(posts, history_of(past), CALENDAR_WORDS, ModelSettings(**settings), looks)
         spelling = TOKENIZER.spell(posts.rows.vocabulary, texts)
         return [(topic, [spelling[key] for key in topic.words.tolist()]) for topic in found]

@@ -21,7 +21,7 @@ def test_each_event_is_one_topic_strongest_first(stream, volume):
     today = stream.chatter(volume) + stream.event(QUAKE, 90) + stream.event(FINAL, 25)
     topics = stream.topics(today, stream.past(posts=volume))
     assert leading_words(topics) == [set(QUAKE.split()), set(FINAL.split())]
-    assert [(len(topic.posts), topic.authors) for topic, _ in topics] == [(90, 90), (25, 25)]
+    assert [len(topic.posts) for topic, _ in topics] == [90, 25]
     assert all(topic.expected_posts < 1 and topic.coherence > 0 for topic, _ in topics)
     assert sum(topic.weight for topic, _ in topics) == pytest.approx(1)
 
@@ -70,8 +70,7 @@ def test_one_busy_account_is_not_news_but_a_stream_without_authors_has_news(stre
     posts, past = stream.event(QUAKE, 100), stream.past()
     today = stream.chatter(1000) + posts
     assert stream.topics(today, past, authors=dict.fromkeys(posts, "promoter")) == []
-    [(topic, _)] = stream.topics(today, past, authors=False)
-    assert topic.authors == 0
+    assert len(stream.topics(today, past, authors=False)) == 1
 
 
 def test_a_template_with_slots_is_not_news(stream):

@@ -1,0 +1,95 @@
+"""From bursts to the topics that are news. docs/model.md walks through the steps."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from streamd.arrays import Ints, Keys, Mask
+from streamd.counts.rows import DistinctPosts, PastSlice, Rows
+from streamd.model import thresholds
+from streamd.model.baseline import Baseline
+from streamd.model.burstiness import tested_eta
+from streamd.model.fitting import fit_from_seeds
+from streamd.model.groups import Groups
+from streamd.model.merging import merge
+from streamd.model.occurrences import bursty_occurrences
+from streamd.model.openings import openings
+from streamd.model.placing import Profiles
+from streamd.model.rituals import is_ritual
+from streamd.model.seeding import seeds
+from streamd.model.settings import ModelSettings
+from streamd.model.significance import Candidate, candidates
+from streamd.model.tables import NONE, posts_by_topic, topics_of_at_least
+from streamd.model.voices import Voices
+from streamd.model.words import Words, weigh_words
+
+
+@dataclass(frozen=True)
+class News:
+    topics: list[Candidate]
+    """Strongest first."""
+    rows: Rows
+    """Today's posts, as far as they were read."""
+    word_counts: Ints
+    """Each word's count in all their pairs."""
+
+
+def find_news(
+    today: DistinctPosts, history: Sequence[PastSlice], ignored: Keys, settings: ModelSettings, looks: int
+) -> News:
+    rows, past = openings(today.rows, history)
+    words = weigh_words(rows, past, ignored)
+    burstiness = tested_eta(rows, words)
+    occurrences, bursty_words = bursty_occurrences(rows, burstiness), burstiness.words.items
+    topic_of = seeds(occurrences, burstiness, len(rows))
+    if (topic_of == NONE).all():
+        return News([], rows, occurrences.word_counts)
+    fit = fit_from_seeds(occurrences.partners_pooled(bursty_words), topic_of, topic_of.max() + 1, settings)
+
+    # While the topics are many, only the posts that hold a burst are placed.
+    has_burst = np.bincount(occurrences.posts, minlength=len(rows)) > 0
+    topic_of = _placed(rows, words, fit.topic_of_posts(len(rows)), has_burst)
+    voices = Voices(replace(today, rows=rows), is_ordinary=topic_of == NONE)
+    allowed = ~voices.spam(posts_by_topic(topic_of, topic_of.max() + 1))
+    topic_of = _merged(rows, words, np.where(allowed, topic_of, NONE))
+    topic_of = _merged(rows, words, _placed(rows, words, topic_of, allowed))
+
+    ordinary_posts = int(np.count_nonzero(allowed & (topic_of == NONE)))
+    baseline = replace(words.baseline, volume=min(words.baseline.volume, max(ordinary_posts, 1)))
+    # Any word written could have started a topic, so each is one of the tests that share the false alarms.
+    bar = math.log(len(rows.words) * looks / settings.false_alarms)
+    topics = [
+        replace(topic, voices=voices.among(topic.posts))
+        for topic in candidates(rows, words, topic_of, allowed, baseline)
+        if topic.surprise >= bar and len(topic.posts) and not is_ritual(rows, topic.posts, words, bursty_words)
+    ]
+    topics = sorted((t for t in topics if _surprise_of_voices(t, baseline) >= bar), key=lambda t: -t.surprise)
+
+    # A flood distorts every figure of its slice, so the other topics are sought again without it.
+    floods = [topic for topic in topics if len(topic.posts) > baseline.volumes.mean()]
+    for flood in floods:
+        allowed[flood.posts] = False
+    if np.count_nonzero(~allowed) > baseline.volumes.mean() and len(rest := np.flatnonzero(allowed)):
+        others = find_news(today.take(rest), history, ignored, settings, looks).topics
+        topics = floods + [replace(t, posts=rest[t.posts], voices=rest[t.voices]) for t in others]
+    return News(topics, rows, occurrences.word_counts)
+
+
+def _placed(rows: Rows, words: Words, topic_of: Ints, allowed: Mask) -> Ints:
+    for _ in range(thresholds.ROUNDS):
+        topic_of = topics_of_at_least(thresholds.FEWEST_POSTS, topic_of)
+        profiles = Profiles.of(rows, words, Groups.of(rows, words, topic_of))
+        topic_of = profiles.place(rows, topic_of, np.flatnonzero(allowed)).topics
+    return topic_of
+
+
+def _merged(rows: Rows, words: Words, topic_of: Ints) -> Ints:
+    topic_of = topics_of_at_least(thresholds.FEWEST_POSTS, topic_of)
+    return np.append(merge(Groups.of(rows, words, topic_of), words), NONE)[topic_of]
+
+
+def _surprise_of_voices(topic: Candidate, baseline: Baseline) -> float:
+    """Ordinary posts that happen to match must not lend their voices to spam."""
+    return baseline.surprise_if_new(max(len(topic.voices) - topic.expected, 0))

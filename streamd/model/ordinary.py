@@ -1,0 +1,66 @@
+"""How much ordinary talk each slice holds. A flood adds posts to a slice, but none of that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from streamd.arrays import Floats, Ints, Keys, Mask
+from streamd.counts.rows import Rows
+from streamd.model import thresholds
+
+_STEPS = 8  # enough to bring an estimate down from a hundred times the truth
+
+
+@dataclass(frozen=True)
+class WordCounts:
+    """How often one slice has each of its words."""
+
+    vocabulary: Keys
+    counts: Ints
+    posts: int
+
+    @staticmethod
+    def of(rows: Rows) -> "WordCounts":
+        counts = np.bincount(rows.words, minlength=len(rows.vocabulary))
+        return WordCounts(rows.vocabulary, counts, max(len(rows), 1))
+
+    def at(self, words: Keys) -> Ints:
+        if not len(self.counts):
+            return np.zeros(len(words), np.int64)
+        places = np.minimum(np.searchsorted(self.vocabulary, words), len(self.counts) - 1)
+        return np.where(self.vocabulary[places] == words, self.counts[places], 0)
+
+    def commonest(self, count: int) -> Keys:
+        """That many words, and any that are as common as the last of them."""
+        least = np.partition(self.counts, -count)[-count] if count < len(self.counts) else 1
+        return self.vocabulary[self.counts >= least]
+
+
+def is_loud(history: Sequence[WordCounts]) -> Mask:
+    """Which slices dwarf the rest. The measure is a busy slice, so that weekends make no weekday loud."""
+    posts = np.array([each.posts for each in history])
+    loud: Mask = posts > thresholds.LOUD * np.quantile(posts, 0.8, method="nearest")
+    return loud
+
+
+def common_words(history: Sequence[WordCounts]) -> Keys:
+    """Those that are among the commonest in most slices."""
+    listed = np.concatenate([each.commonest(thresholds.COMMON_WORDS) for each in history])
+    words, slices = np.unique(listed, return_counts=True)
+    return words[2 * slices > len(history)]
+
+
+def ordinary_volumes(counts: Ints, posts: Ints) -> Floats:
+    """How many ordinary posts would give each slice, a column of `counts`, its counts of the common words.
+
+    A word counts only as far as chance would take it, so the few that an event raises change little.
+    """
+    rates, volumes = np.median(counts / posts, axis=1, keepdims=True), posts.astype(np.float64)
+    if not rates.any():
+        return volumes
+    for _ in range(_STEPS):
+        means = rates * volumes
+        shares = np.minimum(counts, means + 2 * np.sqrt(means) + 1).sum(axis=0) / rates.sum()
+        volumes = np.clip(shares * np.median(posts / np.maximum(shares, 1)), 1, posts)
+    return volumes

@@ -1,0 +1,87 @@
+"""Every threshold of the model, with its reason. Run `make evaluate` before and after changing one."""
+
+# What is usual
+
+RISE = 2.0
+"""A burst is at least this many times what is usual: from there on, most of its posts are due to it."""
+UNUSUAL = 4.0
+"""The surprise at which a past slice stands apart from the rest. Chance reaches it once in 55 or less."""
+LOUD = 3.0
+"""A past slice with this many times the posts of a busy one is left out, or it would be the baseline."""
+COMMON_WORDS = 1000
+"""Ordinary talk is measured on this many words: far more than one event can raise."""
+OPENING, SHORTEST_OPENING, LONGEST_OPENING = 3, 25, 200
+"""A post is read up to three times the median length, or a few articles would make every word burst."""
+HIGHEST_COUNTER = 9999
+"""Numbers up to this are no evidence. A daily counter takes 27 years to pass it."""
+
+# Seeds
+
+FEWEST_POSTS = 3
+"""Two posts that share words are an everyday accident."""
+SPLIT = (0.1, 0.7)
+"""A burst takes its posts out of a seed if they are this share of it. Less is a detail, and more is the seed
+itself. Without this, two events stay in the seed that their shared words founded."""
+MOST_SEEDS = 1023
+"""Bounds the sampler's time and memory."""
+
+# Whole posts
+
+OWN_WORDS = 0.6
+"""At most this share of a topic's words are its own. The rest are ordinary talk."""
+PROFILE_WORDS = 100
+"""More words place no more posts, and each slows the pass over the history."""
+FAINTEST = 0.2
+"""A word that has not risen counts this much beside a new one, so that no topic drifts into an old theme."""
+UNSEEN = 0.15
+"""How often a word that history lacks is expected today."""
+DOUBT = 0.75
+"""In nats, against every topic. A post's words are not independent, so their sum overstates the evidence."""
+SURE_POSTS = 60
+"""A word that all of a topic's posts hold counts against a post that lacks it, clearly so from this size."""
+PARTS = 24
+"""A slice is cut into so many parts of equally many posts, to tell when a topic is active."""
+STRAGGLERS = 0.1
+"""This share of a topic's posts may come at any time."""
+ROUNDS = 2
+"""How often posts are placed after each change to the topics. More rounds change no score."""
+
+# One story or two
+
+ONE_STORY = 0.2
+"""The likeness at which two topics are one. Lower joins different stories, and higher repeats one."""
+LEADING_WORDS, LEADING_SHARE = 3, 0.5
+"""Likeness is lowered unless one topic uses the other's leading words half as much. Filler seldom leads."""
+SAME_TIME, TIME_POWER = 0.9, 3
+"""Likeness falls with the cube of the topics' overlap in time, from this overlap down."""
+SAME_WORDS = 0.6
+"""From this cosine up, time is not asked, or a story that runs all day would be cut into hours."""
+SMALL_TOPIC = 15
+"""Chance pulls a small topic's words away from its story's, so at this many posts likeness is doubled."""
+NEW_WORD = 0.1
+"""A word is new if the slice before had less than this share of a topic's uses of it."""
+
+# What is news
+
+CUTS = (0.0, 2.0, 4.0, 6.0, 9.0, 12.0, 16.0, 22.0)
+"""The scores from which posts are counted against history. A common theme stands out only at a high one."""
+BUSY_ACCOUNT = 50
+"""An account that writes most of a topic, and this many posts of it, is spam and is in no topic."""
+FEED = 0.2
+"""Unless it writes this share of the ordinary posts too, as a news feed does."""
+ECHO, LONG_ECHO = (0.75, 3), (0.6, 8)
+"""A post is an echo if an earlier one holds this share and this many of its words. A template with slots
+keeps a long skeleton, while short posts share a word or two by nature."""
+FORMULA, FORMULA_SHARE = 0.75, 0.25
+"""A ritual's constant word is in this share of its posts, which are this share of all that hold the word."""
+
+# Stories
+
+SAME_STORY = 0.25
+"""The least cosine between a topic and the story that it continues."""
+RELATED_STORY = 0.12
+"""One shared name among ten words gives about this cosine."""
+LONGEST_LULL_DAYS, LONGEST_LULL_SLICES = 14, 2
+"""A story may go unreported for the longer of these. After that, similar words are a new event."""
+MATCH = 0.27
+"""A post matches a story if it holds this share of the weight of its words: two or three leading ones."""
