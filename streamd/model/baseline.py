@@ -119,7 +119,9 @@ class Baseline:
         return self._is_unusual(count, rest, exposure)
 
     def _is_unusual(self, count: Counts, past: Counts, exposure: Floats | float) -> Mask:
-        is_unusual: Mask = surprise(count, past, exposure) > thresholds.UNUSUAL * self._dispersion(past / exposure)
+        is_unusual: Mask = surprise(count, past, exposure) > thresholds.UNUSUAL * self._dispersion(
+            past / exposure
+        )
         return is_unusual
 
     def _dispersion(self, mean: Floats) -> Floats:

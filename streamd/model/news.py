@@ -46,7 +46,7 @@ def find_news(
     topic_of = seeds(occurrences, burstiness, len(rows))
     if (topic_of == NONE).all():
         return News([], rows, occurrences.word_counts)
-    fit = fit_from_seeds(occurrences.partners_pooled(bursty_words), topic_of, topic_of.max() + 1, settings)
+    fit = fit_from_seeds(occurrences, topic_of, topic_of.max() + 1, settings)
 
     # While the topics are many, only the posts that hold a burst are placed.
     has_burst = np.bincount(occurrences.posts, minlength=len(rows)) > 0
@@ -63,9 +63,14 @@ def find_news(
     topics = [
         replace(topic, voices=voices.among(topic.posts))
         for topic in candidates(rows, words, topic_of, allowed, baseline)
-        if topic.surprise >= bar and len(topic.posts) and not is_ritual(rows, topic.posts, words, bursty_words)
+        if topic.surprise >= bar
+        and len(topic.posts)
+        and not is_ritual(rows, topic.posts, words, bursty_words)
     ]
-    topics = sorted((t for t in topics if _surprise_of_voices(t, baseline) >= bar), key=lambda t: -t.surprise)
+    topics = sorted(
+        (t for t in topics if _surprise_of_voices(t, baseline) >= thresholds.VOICES * bar),
+        key=lambda t: -t.surprise,
+    )
 
     # A flood distorts every figure of its slice, so the other topics are sought again without it.
     floods = [topic for topic in topics if len(topic.posts) > baseline.volumes.mean()]

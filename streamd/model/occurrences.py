@@ -45,16 +45,6 @@ class Occurrences:
         """With η at 1 throughout, which makes the model plain BTM."""
         return replace(self, biterms=replace(self.biterms, eta=np.ones(len(self.posts))))
 
-    def partners_pooled(self, bursty_words: Ints) -> "Occurrences":
-        """Make all the ordinary partners of a bursty word one word, lest each partner found a topic."""
-        b, words = self.biterms, len(self.biterms.background)
-        is_ordinary = np.ones(words, np.bool_)
-        is_ordinary[bursty_words] = False
-        unlisted = self.pairs == NONE
-        first = np.where(unlisted & is_ordinary[b.first], words + b.second, b.first)
-        second = np.where(unlisted & is_ordinary[b.second], words + b.first, b.second)
-        return replace(self, biterms=Biterms(first, second, b.eta, np.pad(b.background, (0, words))))
-
 
 def bursty_occurrences(rows: Rows, burstiness: Burstiness) -> Occurrences:
     word_eta = np.zeros(len(rows.vocabulary))

@@ -65,6 +65,8 @@ NEW_WORD = 0.1
 
 CUTS = (0.0, 2.0, 4.0, 6.0, 9.0, 12.0, 16.0, 22.0)
 """The scores from which posts are counted against history. A common theme stands out only at a high one."""
+VOICES = 0.85
+"""A topic's independent voices must reach this share of the bar. A small story often has an echo or two."""
 BUSY_ACCOUNT = 50
 """An account that writes most of a topic, and this many posts of it, is spam and is in no topic."""
 FEED = 0.2

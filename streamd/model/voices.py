@@ -19,7 +19,9 @@ class Voices:
     def __init__(self, today: DistinctPosts, is_ordinary: Mask) -> None:
         """What is usual for an account is learnt from the ordinary posts, so that no flood sets the norm."""
         self._today = today
-        self._accounts, posts = np.unique(today.authors[is_ordinary & (today.authors != 0)], return_counts=True)
+        self._accounts, posts = np.unique(
+            today.authors[is_ordinary & (today.authors != 0)], return_counts=True
+        )
         self._shares = posts / posts.sum()
 
     def among(self, posts: Ints) -> Ints:

@@ -35,18 +35,19 @@ def test_a_story_has_no_gap_in_its_curve(nomination):
 
 
 def test_a_story_with_no_topic_has_its_matching_posts_among_the_quiet_stories():
-    scene = Scene(days=RETURN + 1)
+    again = RETURN + 2  # the same words exactly a week later would be a weekly habit
+    scene, lull = Scene(days=again + 1), range(LULL.start, again)
     vocabulary, trickle = scene.vocabulary(NOMINATION), 12
     # The subject was always talked about a little, so the lull is no burst by any baseline.
-    for day in range(RETURN + 1):
-        scene.runs(day, "nomination", vocabulary, trickle if day < TODAY or day in LULL else 200)
+    for day in range(again + 1):
+        scene.runs(day, "nomination", vocabulary, trickle if day < TODAY or day in lull else 200)
     story = scene.replay().topic_of(TODAY, "nomination").story
-    for day in LULL:
+    for day in lull:
         assert story not in [topic.story for topic in scene.result(day).topics]
         quiet = {entry.story: entry.posts for entry in scene.result(day).quiet_stories}
         assert quiet.get(story) == pytest.approx(trickle, rel=0.5)
-    assert scene.topic_of(RETURN, "nomination").story == story
-    assert story not in [entry.story for entry in scene.result(RETURN).quiet_stories]
+    assert scene.topic_of(again, "nomination").story == story
+    assert story not in [entry.story for entry in scene.result(again).quiet_stories]
 
 
 def test_unrelated_news_after_a_lull_is_a_new_story_although_it_shares_words():
