@@ -36,12 +36,11 @@ def likeness(groups: Groups, words: Words) -> Floats:
     vectors = unit_rows(with_values(held, np.sqrt(shares) * lift))
     cosines, smaller = (vectors @ vectors.T).toarray(), np.minimum(sizes[:, None], sizes)
     lead = (_shared_lead(groups, shares * lift) + _FEW_POSTS / smaller) / thresholds.LEADING_SHARE
-    time = (_shared_time(groups) / thresholds.SAME_TIME) ** thresholds.TIME_POWER
     alike: Floats = (
         cosines
         * (1 + thresholds.SMALL_TOPIC / smaller)
         * np.minimum(lead, 1)
-        * np.where(cosines >= thresholds.SAME_WORDS, 1, np.minimum(time, 1))
+        * np.where(cosines >= thresholds.SAME_WORDS, 1, _shared_time(groups))
         * (1 - _development(groups, words))
     )
     np.fill_diagonal(alike, 0)
@@ -58,10 +57,16 @@ def _shared_lead(groups: Groups, weights: Floats) -> Floats:
 
 
 def _shared_time(groups: Groups) -> Floats:
-    """Bhattacharyya's coefficient: 1 for topics that rise and fall together, and 0 if they never meet."""
-    roots = np.sqrt(groups.times @ BLUR / groups.sizes[:, None])
-    overlap: Floats = roots @ roots.T
-    return overlap
+    """1 for topics that rise and fall together, and 0 if they never meet.
+
+    That is Bhattacharyya's coefficient, to a power that grows as the larger topic is more sudden. A story
+    that runs all day may have its parts at any hour.
+    """
+    sizes, roots = groups.sizes, np.sqrt(groups.times @ BLUR / groups.sizes[:, None])
+    suddenness = 1 - roots.sum(axis=1) / np.sqrt(thresholds.PARTS)
+    of_larger = np.where(sizes[:, None] >= sizes, suddenness[:, None], 0)
+    shared: Floats = (roots @ roots.T) ** (thresholds.TIME_POWER * np.maximum(of_larger, of_larger.T))
+    return shared
 
 
 def _development(groups: Groups, words: Words) -> Floats:

@@ -40,8 +40,9 @@ class Placement(NamedTuple):
 
     topics: Ints
     word_scores: Floats
-    """Its score without regard to time."""
-    probabilities: Floats
+    time_scores: Floats
+    leads: Floats
+    """How far its whole score is ahead of the next topic's, or of ordinary talk."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Profiles:
 
     def _place(self, rows: Rows, posts: Ints, topic_of: Ints, parts: Ints, weights: _Weights) -> Placement:
         ids = translate(rows, self.vocabulary, np.arange(len(self.vocabulary)))
-        placement = Placement(np.full(len(rows), NONE), np.zeros(len(rows)), np.zeros(len(rows)))
+        placement = Placement(np.full(len(rows), NONE), *np.zeros((3, len(rows))))
         _place(rows.words, rows.starts, ids, posts, topic_of, parts, weights, placement)
         return placement
 
@@ -134,15 +135,14 @@ def _place(
                 touched[size] = topic
                 size += sums[topic] == 0
                 sums[topic] += weights.of_words[entry, int(topic == own)]
-        best, total_odds = 0.0, 1.0
+        best, runner_up = 0.0, 0.0
         for topic in touched[:size]:
             length = starts[post + 1] - starts[post]
             word_score = sums[topic] + weights.of_topics[topic] + length * weights.of_length[topic]
             score = word_score + weights.of_parts[topic, parts[post], int(topic == own)]
             sums[topic] = 0
-            if score > 0:
-                total_odds += np.exp(min(score, 700.0))  # a float overflows at 710
+            runner_up = max(runner_up, min(score, best))
             if score > best:
                 best, placement.topics[post], placement.word_scores[post] = score, topic, word_score
-        if best > 0:
-            placement.probabilities[post] = np.exp(min(best, 700.0)) / total_odds
+                placement.time_scores[post] = score - word_score
+        placement.leads[post] = best - runner_up

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, logit
 
 from streamd.arrays import Floats, Ints, Mask
 from streamd.counts.rows import Rows
@@ -15,6 +16,7 @@ from streamd.model.words import Words
 from streamd.threads import in_parallel
 
 _CUTS = np.array(thresholds.CUTS)
+_NEVER = 1e-9  # stands in for a share of 0, whose odds have no bound
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def candidates(
     def count(placement: Placement, counted: Mask | bool = True) -> Ints:
         """How many posts reach each cut: a row for each topic."""
         placed = (placement.topics != NONE) & counted
-        cuts = np.searchsorted(_CUTS, placement.word_scores[placed], side="right") - 1
+        cuts = _highest_cuts(placement.word_scores[placed])
         cells = np.bincount(placement.topics[placed] * len(_CUTS) + cuts, minlength=len(groups) * len(_CUTS))
         return cells.reshape(len(groups), -1)[:, ::-1].cumsum(axis=1)[:, ::-1]
 
@@ -54,17 +56,30 @@ def candidates(
     expected, surprise = verdict.expected.reshape(now.shape), verdict.surprise.reshape(now.shape)
     strengths = np.maximum(surprise.max(axis=1), _best_word(groups, words, baseline, weekly))
 
-    placed, found = profiles.place(today, topic_of, np.flatnonzero(allowed)), []
-    for topic, posts in enumerate(posts_by_topic(placed.topics, len(groups))):
-        # Below the first cut that is a burst, a post is more likely to be ordinary talk.
-        if cut := int((surprise[topic] > 0).argmax()):
-            posts = posts[placed.word_scores[posts] >= _CUTS[cut]]
-        typicality = placed.word_scores[posts] / np.sqrt(today.starts[posts + 1] - today.starts[posts])
-        posts = posts[np.argsort(-typicality, kind="stable")]
-        # History was matched without regard to time, which admits more posts.
-        usual = expected[topic, cut] * min(1, len(posts) / max(now[topic, cut], 1))
-        found.append(Candidate(posts, placed.probabilities[posts], posts, usual, float(strengths[topic])))
-    return found
+    # Of today's posts between one cut and the next, the share that would have been written anyway.
+    usual = np.clip(np.diff(expected, append=0) / (np.diff(now, append=0) - 1), _NEVER, 1 - _NEVER)
+    placed = profiles.place(today, topic_of, np.flatnonzero(allowed))
+    return [
+        _candidate(today, placed, posts, usual[topic], float(strengths[topic]))
+        for topic, posts in enumerate(posts_by_topic(placed.topics, len(groups)))
+    ]
+
+
+def _candidate(
+    today: Rows, placed: Placement, posts: Ints, usual_by_cut: Floats, surprise: float
+) -> Candidate:
+    """Words overrate a post that uses a set phrase, so its odds are no better than history found them."""
+    typicality = placed.word_scores[posts] / np.sqrt(today.starts[posts + 1] - today.starts[posts])
+    posts = posts[np.argsort(-typicality, kind="stable")]
+    usual = usual_by_cut[_highest_cuts(placed.word_scores[posts])]
+    log_odds = np.minimum(logit(1 - usual) + placed.time_scores[posts], placed.leads[posts])
+    kept = log_odds > 0
+    return Candidate(posts[kept], expit(log_odds[kept]), posts[kept], float(usual[kept].sum()), surprise)
+
+
+def _highest_cuts(word_scores: Floats) -> Ints:
+    """The highest cut that each score reaches, or else the lowest."""
+    return np.maximum(np.searchsorted(_CUTS, word_scores, side="right") - 1, 0)
 
 
 def _best_word(groups: Groups, words: Words, baseline: Baseline, weekly: Mask) -> Floats:

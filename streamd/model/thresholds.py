@@ -27,7 +27,7 @@ MOST_SEEDS = 1023
 
 # Whole posts
 
-OWN_WORDS = 0.6
+OWN_WORDS = 0.7
 """At most this share of a topic's words are its own. The rest are ordinary talk."""
 PROFILE_WORDS = 100
 """More words place no more posts, and each slows the pass over the history."""
@@ -35,9 +35,9 @@ FAINTEST = 0.2
 """A word that has not risen counts this much beside a new one, so that no topic drifts into an old theme."""
 UNSEEN = 0.15
 """How often a word that history lacks is expected today."""
-DOUBT = 0.75
+DOUBT = 1.0
 """In nats, against every topic. A post's words are not independent, so their sum overstates the evidence."""
-SURE_POSTS = 60
+SURE_POSTS = 20
 """A word that all of a topic's posts hold counts against a post that lacks it, clearly so from this size."""
 PARTS = 24
 """A slice is cut into so many parts of equally many posts, to tell when a topic is active."""
@@ -52,8 +52,8 @@ ONE_STORY = 0.2
 """The likeness at which two topics are one. Lower joins different stories, and higher repeats one."""
 LEADING_WORDS, LEADING_SHARE = 3, 0.5
 """Likeness is lowered unless one topic uses the other's leading words half as much. Filler seldom leads."""
-SAME_TIME, TIME_POWER = 0.9, 3
-"""Likeness falls with the cube of the topics' overlap in time, from this overlap down."""
+TIME_POWER = 14
+"""For a story that fades in two hours, a tenth less overlap in time takes a third off the likeness."""
 SAME_WORDS = 0.6
 """From this cosine up, time is not asked, or a story that runs all day would be cut into hours."""
 SMALL_TOPIC = 15
@@ -65,7 +65,7 @@ NEW_WORD = 0.1
 
 CUTS = (0.0, 2.0, 4.0, 6.0, 9.0, 12.0, 16.0, 22.0)
 """The scores from which posts are counted against history. A common theme stands out only at a high one."""
-VOICES = 0.85
+VOICES = 0.8
 """A topic's independent voices must reach this share of the bar. A small story often has an echo or two."""
 BUSY_ACCOUNT = 50
 """An account that writes most of a topic, and this many posts of it, is spam and is in no topic."""

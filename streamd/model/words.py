@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Words:
     rates: Floats
     """The chance that a word of ordinary talk is this one."""
 
-    @property
+    @cached_property
     def eta(self) -> Floats:
         """Eq. 1, significant or not."""
         return np.where(self.counts, equation_1(np.maximum(self.counts, 1), self.expected), 0.0)
