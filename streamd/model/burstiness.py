@@ -72,7 +72,7 @@ def tested_eta(today: Rows, words: Words) -> Burstiness:
 
     past_pairs = np.zeros((len(pairs), slices), np.int32)
     older = np.zeros(len(pairs), np.int64)
-    live = np.arange(len(pairs))
+    live, exposure = np.arange(len(pairs)), baseline.volumes.sum() / baseline.volume
     for column in reversed(range(slices)):
         past = words.history[column]
         ids = translate(past.rows, today.vocabulary, frequent)
@@ -81,10 +81,12 @@ def tested_eta(today: Rows, words: Words) -> Burstiness:
         found = PairIndex(pairs[live]).count(past.rows, _only(ids, is_live[ids]))
         past_pairs[live, column] = found
         if column >= recent_slices(slices):
-            # Drop a pair that would fail even if it were absent from all the slices still to come.
+            # Drop a pair that would fail even if it were far rarer in the slices still to come.
             older[live] += found
-            live = live[surprise(counts[live], older[live], slices) >= bar]
-            live = live[counts[live] * slices >= thresholds.RISE * older[live]]
+            seen, to_come = baseline.volumes[column:].sum(), baseline.volumes[:column].sum()
+            least = older[live] * (1 + thresholds.RARER * to_come / seen)
+            has_risen = counts[live] * exposure >= thresholds.RISE * least
+            live = live[has_risen & (surprise(counts[live], least, exposure) >= bar)]
 
     def passing(items: Ints, counts: Ints, verdict: Verdict) -> Bursts:
         passed = verdict.surprise >= bar

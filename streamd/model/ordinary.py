@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamd.arrays import Floats, Ints, Keys, Mask
+from streamd.arrays import Floats, Ints, Keys, Mask, WordIds
+from streamd.compiled import kernel
 from streamd.counts.rows import Rows
 from streamd.model import thresholds
 
@@ -22,8 +23,7 @@ class WordCounts:
 
     @staticmethod
     def of(rows: Rows) -> "WordCounts":
-        counts = np.bincount(rows.words, minlength=len(rows.vocabulary))
-        return WordCounts(rows.vocabulary, counts, max(len(rows), 1))
+        return WordCounts(rows.vocabulary, _count(rows.words, len(rows.vocabulary)), max(len(rows), 1))
 
     def at(self, words: Keys) -> Ints:
         if not len(self.counts):
@@ -35,6 +35,15 @@ class WordCounts:
         """That many words, and any that are as common as the last of them."""
         least = np.partition(self.counts, -count)[-count] if count < len(self.counts) else 1
         return self.vocabulary[self.counts >= least]
+
+
+@kernel
+def _count(words: WordIds, width: int) -> Ints:
+    """np.bincount, without its copy of all the words in a wider type."""
+    counts = np.zeros(width, np.int64)
+    for word in words:
+        counts[word] += 1
+    return counts
 
 
 def is_loud(history: Sequence[WordCounts]) -> Mask:

@@ -19,6 +19,8 @@ HIGHEST_COUNTER = 9999
 
 FEWEST_POSTS = 3
 """Two posts that share words are an everyday accident."""
+RARER = 0.3
+"""A pair is looked up no further once it would fail at this share of its rate so far. That halves the work."""
 SPLIT = (0.1, 0.7)
 """A burst takes its posts out of a seed if they are this share of it. Less is a detail, and more is the seed
 itself. Without this, two events stay in the seed that their shared words founded."""
