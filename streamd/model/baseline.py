@@ -90,7 +90,9 @@ class Baseline:
         peaks = past[:, same_weekday].sum(axis=1)
         # A few posts on a near-empty day predict no flood, however large a share of that day they were.
         exposure = max(self.volumes[same_weekday].sum() / max(self.volume, 1), same_weekday.sum() / 2)
-        outgrown = self._is_unusual(counts, peaks, exposure) & (counts * exposure > thresholds.RISE * peaks)
+        outgrown: Mask = self._is_unusual(counts, peaks, exposure) & (
+            counts * exposure > thresholds.RISE * peaks
+        )
         return self._stands_out(past, same_weekday, other_days) & ~outgrown
 
     def _usual_slices(self, past: Ints, weekly: Mask) -> Mask:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from streamd.arrays import Floats, Ints
 from streamd.counts.rows import Rows
 from streamd.model import thresholds
-from streamd.model.tables import NONE, row_of_entries, tally, with_values, words_of
+from streamd.model.tables import NONE, largest, row_of_entries, tally, with_values, words_of
 from streamd.model.words import Words
 
 _distances = np.abs(np.arange(thresholds.PARTS)[:, None] - np.arange(thresholds.PARTS))
@@ -58,10 +58,21 @@ class Groups:
         """`holders` without the words of a single post, which say nothing of the others."""
         return with_values(self.holders, self.holders.data * (self.holders.data > 1))
 
-    def shares(self, counts: csr_array) -> Floats:
-        """Each of these counts over its topic's posts."""
-        shares: Floats = counts.data / self.sizes[row_of_entries(counts)]
+    @cached_property
+    def shares(self) -> Floats:
+        """For each repeated word, the share of its topic's posts that hold it."""
+        shares: Floats = self.repeated.data / self.sizes[row_of_entries(self.repeated)]
         return shares
+
+    def lift(self, words: Words) -> Floats:
+        """For each repeated word, the logarithm of its rate in the topic over its ordinary rate."""
+        rates = self.repeated.data / self.lengths[row_of_entries(self.repeated)]
+        lift: Floats = np.log(np.maximum(rates / words.rates[self.repeated.indices], 1))
+        return lift
+
+    def leading(self, words: Words, count: int) -> csr_array:
+        """Each topic's most telling words, with their weights."""
+        return largest(with_values(self.repeated, self.shares * self.lift(words)), count)
 
     def pooled(self, hosts: Ints) -> "Groups":
         """With each topic added to the one that `hosts` names."""

@@ -5,11 +5,8 @@ import numpy as np
 from streamd.arrays import Floats, Ints
 from streamd.model import thresholds
 from streamd.model.groups import BLUR, Groups
-from streamd.model.tables import largest, row_of_entries, unit_rows, with_values
+from streamd.model.tables import row_of_entries, unit_rows, with_values
 from streamd.model.words import Words
-
-_FEW_POSTS = 3  # a word that so few of a topic's posts would hold may be absent by chance
-_MANY_POSTS = 10  # a word must be in this many posts before it counts for half of its share
 
 
 def merge(groups: Groups, words: Words) -> Ints:
@@ -30,12 +27,10 @@ def merge(groups: Groups, words: Words) -> Ints:
 
 def likeness(groups: Groups, words: Words) -> Floats:
     """For each two topics, the cosine of their words' lift over history, less what speaks against it."""
-    held, sizes = groups.repeated, groups.sizes
-    rates = held.data / groups.lengths[row_of_entries(held)]
-    shares, lift = groups.shares(held), np.log(np.maximum(rates / words.rates[held.indices], 1))
-    vectors = unit_rows(with_values(held, np.sqrt(shares) * lift))
+    sizes = groups.sizes
+    vectors = unit_rows(with_values(groups.repeated, np.sqrt(groups.shares) * groups.lift(words)))
     cosines, smaller = (vectors @ vectors.T).toarray(), np.minimum(sizes[:, None], sizes)
-    lead = (_shared_lead(groups, shares * lift) + _FEW_POSTS / smaller) / thresholds.LEADING_SHARE
+    lead = (_shared_lead(groups, words) + thresholds.LEADING_POSTS / smaller) / thresholds.LEADING_SHARE
     alike: Floats = (
         cosines
         * (1 + thresholds.SMALL_TOPIC / smaller)
@@ -47,9 +42,9 @@ def likeness(groups: Groups, words: Words) -> Floats:
     return alike
 
 
-def _shared_lead(groups: Groups, weights: Floats) -> Floats:
+def _shared_lead(groups: Groups, words: Words) -> Floats:
     """How much either topic uses the other's leading words, for each time that the other does."""
-    leading = largest(with_values(groups.repeated, weights), thresholds.LEADING_WORDS)
+    leading = groups.leading(words, thresholds.LEADING_WORDS)
     use = (leading @ groups.holders.T).toarray() / groups.sizes
     use /= np.maximum(use.diagonal(), 1e-9)[:, None]
     shared: Floats = np.maximum(use, use.T)
@@ -75,6 +70,6 @@ def _development(groups: Groups, words: Words) -> Floats:
     is_new = words.past[held.indices, 0] <= thresholds.NEW_WORD * held.data
     newness = np.zeros(len(groups))
     np.maximum.at(newness, row_of_entries(held), is_new * held.data)
-    newness /= sizes + _MANY_POSTS
+    newness /= sizes + thresholds.NEW_WORD_POSTS
     development: Floats = np.maximum((newness[:, None] - newness) * np.sign(sizes - sizes[:, None]), 0)
     return development

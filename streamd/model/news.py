@@ -21,7 +21,7 @@ from streamd.model.rituals import is_ritual
 from streamd.model.seeding import seeds
 from streamd.model.settings import ModelSettings
 from streamd.model.significance import Candidate, candidates
-from streamd.model.tables import NONE, posts_by_topic, topics_of_at_least
+from streamd.model.tables import NONE, posts_by_topic, topics_of_at_least, words_of
 from streamd.model.voices import Voices
 from streamd.model.words import Words, weigh_words
 
@@ -54,7 +54,7 @@ def find_news(
     voices = Voices(replace(today, rows=rows), is_ordinary=topic_of == NONE)
     allowed = ~voices.spam(posts_by_topic(topic_of, topic_of.max() + 1))
     topic_of = _merged(rows, words, np.where(allowed, topic_of, NONE))
-    topic_of = _merged(rows, words, _placed(rows, words, topic_of, allowed))
+    topic_of = _merged(rows, words, _placed(rows, words, _cores(rows, words, topic_of), allowed))
 
     ordinary_posts = int(np.count_nonzero(allowed & (topic_of == NONE)))
     baseline = replace(words.baseline, volume=min(words.baseline.volume, max(ordinary_posts, 1)))
@@ -93,6 +93,14 @@ def _placed(rows: Rows, words: Words, topic_of: Ints, allowed: Mask) -> Ints:
 def _merged(rows: Rows, words: Words, topic_of: Ints) -> Ints:
     topic_of = topics_of_at_least(thresholds.FEWEST_POSTS, topic_of)
     return np.append(merge(Groups.of(rows, words, topic_of), words), NONE)[topic_of]
+
+
+def _cores(rows: Rows, words: Words, topic_of: Ints) -> Ints:
+    """Each topic's posts with its leading word. Grown anew from those, it sheds what it met by chance."""
+    posts, leading = np.flatnonzero(topic_of != NONE), Groups.of(rows, words, topic_of).leading(words, 1)
+    cores = topic_of.copy()
+    cores[posts[(leading[topic_of[posts]] * words_of(rows, posts)).sum(axis=1) == 0]] = NONE
+    return cores
 
 
 def _surprise_of_voices(topic: Candidate, baseline: Baseline) -> float:

@@ -19,8 +19,6 @@ from streamd.model.groups import BLUR, Groups, parts_of
 from streamd.model.tables import NONE, largest, row_of_entries, with_values
 from streamd.model.words import Words
 
-_PRIOR_POSTS = 3  # a topic's times are smoothed as if it had this many more posts, at ordinary times
-
 
 class _Weights(NamedTuple):
     """The last axis of `of_words` and `of_parts` is 1 for a post that the topic already has."""
@@ -61,7 +59,7 @@ class Profiles:
         topics, ordinary = row_of_entries(kept), 1 - kept.sum(axis=1)
         odds = kept.data / (ordinary[topics] * words.rates[kept.indices])
         holders = (held * kept.sign()).sorted_indices().data
-        without_one = (1 - 1 / holders) / (1 - 1 / sizes[topics])
+        without_one = (1 - thresholds.OWN_VOTE / holders) / (1 - 1 / sizes[topics])
 
         # A word that nearly all of a topic's posts hold also counts when it is missing.
         shares = holders / (sizes[topics] + thresholds.SURE_POSTS)
@@ -98,11 +96,12 @@ class Profiles:
 
 
 def _time_weights(groups: Groups, posts: int) -> Floats:
+    prior = thresholds.PRIOR_POSTS
     others = np.bincount(parts_of(posts), minlength=thresholds.PARTS) - groups.times.sum(axis=0)
-    usual_shares = (others + _PRIOR_POSTS) / (others + _PRIOR_POSTS).sum()
+    usual_shares = (others + prior) / (others + prior).sum()
 
     def weights(times: Floats, sizes: Floats) -> Floats:
-        activity = (np.maximum(times, 0) / usual_shares + _PRIOR_POSTS) / (sizes[:, None] + _PRIOR_POSTS)
+        activity = (np.maximum(times, 0) / usual_shares + prior) / (sizes[:, None] + prior)
         by_part: Floats = np.log(thresholds.STRAGGLERS + (1 - thresholds.STRAGGLERS) * activity)
         return by_part
 

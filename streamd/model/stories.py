@@ -14,7 +14,6 @@ from streamd.model.burstiness import translate
 from streamd.model.ordinary import WordCounts
 from streamd.model.tables import largest, row_of_entries, unit_rows, with_values, words_held
 
-_STORY_WORDS = 10
 _POSTS_AT_ONCE = 20_000
 
 
@@ -40,19 +39,23 @@ class Vocabulary:
     def table(self, tellings: Tellings) -> csr_array:
         """A row of leading words for each topic or story."""
         cells = tellings.rows, np.searchsorted(self._words, tellings.words)
-        return largest(csr_array((tellings.weights, cells), (tellings.count, len(self._words))), _STORY_WORDS)
+        return largest(
+            csr_array((tellings.weights, cells), (tellings.count, len(self._words))), thresholds.STORY_WORDS
+        )
 
     def cosines(self, these: csr_array, those: csr_array) -> Floats:
-        first, second = (
-            unit_rows(with_values(table, np.sqrt(table.data) * self._rarity[table.indices]))
-            for table in (these, those)
-        )
+        first, second = (unit_rows(self._weighted(table.sqrt())) for table in (these, those))
         products: Floats = (first @ second.T).toarray()
         return products
 
+    def names(self, topics: csr_array, stories: csr_array) -> Mask:
+        """Whether each topic has each story's leading word. Two storms share all their words but that."""
+        named: Mask = (topics @ largest(self._weighted(stories), 1).T).toarray() > 0
+        return named
+
     def matches(self, stories: csr_array, today: Rows, counted: Mask) -> Ints:
         """For each story, how many of the counted posts hold enough of its words."""
-        weights = with_values(stories, stories.data * self._rarity[stories.indices])
+        weights = self._weighted(stories)
         weights.data /= weights.sum(axis=1)[row_of_entries(weights)]
         by_word, matches = csr_array(weights.T), np.zeros(stories.shape[0], np.int64)
         ids = translate(today, self._words, np.unique(weights.indices).astype(np.int64))
@@ -62,6 +65,9 @@ class Vocabulary:
             is_match = (shares.data >= thresholds.MATCH) & counted[first + row_of_entries(shares)]
             matches += np.bincount(shares.indices[is_match], minlength=len(matches))
         return matches
+
+    def _weighted(self, table: csr_array) -> csr_array:
+        return with_values(table, table.data * self._rarity[table.indices])
 
 
 def continuations(likeness: Floats) -> list[int | None]:

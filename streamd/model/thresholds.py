@@ -20,7 +20,7 @@ HIGHEST_COUNTER = 9999
 FEWEST_POSTS = 3
 """Two posts that share words are an everyday accident."""
 RARER = 0.3
-"""A pair is looked up no further once it would fail at this share of its rate so far. That halves the work."""
+"""A pair that would fail at this share of its rate so far is looked up no further, which halves the work."""
 SPLIT = (0.1, 0.7)
 """A burst takes its posts out of a seed if they are this share of it. Less is a detail, and more is the seed
 itself. Without this, two events stay in the seed that their shared words founded."""
@@ -39,12 +39,16 @@ UNSEEN = 0.15
 """How often a word that history lacks is expected today."""
 DOUBT = 1.0
 """In nats, against every topic. A post's words are not independent, so their sum overstates the evidence."""
+OWN_VOTE = 1.6
+"""A post is left out of its topic's counts more than once, or two near-copies would keep each other there."""
 SURE_POSTS = 20
 """A word that all of a topic's posts hold counts against a post that lacks it, clearly so from this size."""
 PARTS = 24
 """A slice is cut into so many parts of equally many posts, to tell when a topic is active."""
 STRAGGLERS = 0.1
 """This share of a topic's posts may come at any time."""
+PRIOR_POSTS = 3
+"""A topic's times are smoothed as if it had this many more posts, at ordinary times."""
 ROUNDS = 2
 """How often posts are placed after each change to the topics. More rounds change no score."""
 
@@ -54,14 +58,17 @@ ONE_STORY = 0.2
 """The likeness at which two topics are one. Lower joins different stories, and higher repeats one."""
 LEADING_WORDS, LEADING_SHARE = 3, 0.5
 """Likeness is lowered unless one topic uses the other's leading words half as much. Filler seldom leads."""
+LEADING_POSTS = 3
+"""A leading word is given the benefit of this many posts, since a small topic may lack it by chance."""
 TIME_POWER = 14
 """For a story that fades in two hours, a tenth less overlap in time takes a third off the likeness."""
 SAME_WORDS = 0.6
 """From this cosine up, time is not asked, or a story that runs all day would be cut into hours."""
 SMALL_TOPIC = 15
 """Chance pulls a small topic's words away from its story's, so at this many posts likeness is doubled."""
-NEW_WORD = 0.1
-"""A word is new if the slice before had less than this share of a topic's uses of it."""
+NEW_WORD, NEW_WORD_POSTS = 0.1, 10
+"""A word is new if the slice before had less than this share of a topic's uses of it. In a topic of this
+many posts it counts half, since any few posts may share an odd word."""
 
 # What is news
 
@@ -81,7 +88,9 @@ FORMULA, FORMULA_SHARE = 0.75, 0.25
 
 # Stories
 
-SAME_STORY = 0.25
+STORY_WORDS = 10
+"""A story is known by this many words, which is what a topic publishes by default."""
+SAME_STORY = 0.3
 """The least cosine between a topic and the story that it continues."""
 RELATED_STORY = 0.12
 """One shared name among ten words gives about this cosine."""

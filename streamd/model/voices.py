@@ -49,7 +49,7 @@ class Voices:
                 busiest, most = accounts[own.argmax()], own.max()
                 if most >= max(thresholds.BUSY_ACCOUNT, len(posts) // 2 + 1) and not self._is_feed(busiest):
                     spammers.append(busiest)
-        return np.isin(self._today.authors, np.array(spammers, np.uint64)) & (self._today.authors != 0)
+        return np.isin(self._today.authors, np.array([key for key in spammers if key], np.uint64))
 
     def _echoes(self, in_time: Ints) -> Mask:
         """Which posts repeat most of an earlier one. In a large topic, a sample stands for the earlier."""

@@ -66,10 +66,12 @@ class Stories:
         # The spare hour allows for a change of clocks.
         since = start - max(lull, timedelta(thresholds.LONGEST_LULL_DAYS)) - timedelta(hours=1)
         recent = [number for number, story in enumerate(self._known) if self._last_told[story.id] >= since]
-        to_recent = self._vocabulary.cosines(self._now, self._before[np.array(recent, np.int64)])
+        candidates = self._before[np.array(recent, np.int64)]
+        to_recent = self._vocabulary.cosines(self._now, candidates)
+        places = continuations(to_recent * self._vocabulary.names(self._now, candidates))
 
         stories, taken = [], set(self._last_told)
-        for words, place in zip(leading_words, continuations(to_recent), strict=True):
+        for words, place in zip(leading_words, places, strict=True):
             new = Story(_new_story_id(self._span, words, taken), start)
             stories.append(new if place is None else self._known[recent[place]])
             taken.add(stories[-1].id)
