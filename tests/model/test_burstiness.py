@@ -41,7 +41,7 @@ def test_the_papers_eta_matches_the_naive_one():
     assert spelled(found.items, found.eta, today) == pytest.approx(expected)
 
 
-def test_the_default_eta_is_equation_1_at_todays_volume():
+def test_the_default_eta_is_equation_1_at_todays_ordinary_volume():
     stream = Stream(1)
     history = history_of([[*day, "tea cup", "cup tea"] for day in stream.past(posts=498)])
     today = rows_of(stream.chatter(960) + ["tea cup"] * 40)
@@ -50,7 +50,7 @@ def test_the_default_eta_is_equation_1_at_todays_volume():
         found = pair_evidence(today, history, ModelSettings(), word_keys(words), CALENDAR_WORDS)
         return found.count, found.baseline, found.eta
 
-    assert evidence("cup", "tea") == pytest.approx((40, 4, 0.9), rel=0.05)  # 4% of today is not ordinary talk
+    assert evidence("cup", "tea") == pytest.approx((40, 2 * 960 / 500, 0.9), rel=0.03)
     assert evidence("word0", "word1")[2] == 0
     assert evidence("word0", "unseen") == (0, 0, 0)
 
