@@ -66,7 +66,9 @@ class Baseline:
             self, clumping=max(0.0, float(np.median((dispersion - 1) / np.sqrt(counts.mean(axis=1)))))
         )
 
-    def judge(self, counts: Counts, past: Ints, known_weekly: Mask | bool = False) -> Verdict:
+    def judge(
+        self, counts: Counts, past: Ints, known_weekly: Mask | bool = False, rise: float | None = None
+    ) -> Verdict:
         usual = self._usual_slices(past, self.weekly(counts, past) | known_weekly)
         total, posts = (past * usual).sum(axis=1), usual @ self.volumes
         # A steady trickle is a larger share of a quiet day, and no burst: so a low volume earns no credit.
@@ -74,7 +76,7 @@ class Baseline:
         # For a slice of the usual size, which is what the clumping was measured on.
         dispersion = self._dispersion((counts + total) * self.volumes.mean() / (posts + posts / exposure))
         nats = surprise(counts, total, exposure) / dispersion
-        has_risen = counts * exposure >= thresholds.RISE * total
+        has_risen = counts * exposure >= (rise or thresholds.RISE) * total
         return Verdict(total * self.volume / posts, np.where(has_risen, nats, 0.0))
 
     def surprise_if_new(self, count: float) -> float:

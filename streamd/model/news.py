@@ -10,11 +10,11 @@ from streamd.arrays import Ints, Keys, Mask
 from streamd.counts.rows import DistinctPosts, PastSlice, Rows
 from streamd.model import thresholds
 from streamd.model.baseline import Baseline
-from streamd.model.burstiness import tested_eta
+from streamd.model.burstiness import Burstiness, tested_eta
 from streamd.model.fitting import fit_from_seeds
 from streamd.model.groups import Groups
 from streamd.model.merging import merge
-from streamd.model.occurrences import bursty_occurrences
+from streamd.model.occurrences import Occurrences, bursty_occurrences
 from streamd.model.openings import openings
 from streamd.model.placing import Profiles
 from streamd.model.rituals import is_ritual
@@ -22,14 +22,14 @@ from streamd.model.seeding import seeds
 from streamd.model.settings import ModelSettings
 from streamd.model.significance import Candidate, candidates
 from streamd.model.tables import NONE, posts_by_topic, topics_of_at_least, words_of
-from streamd.model.voices import Voices
+from streamd.model.voices import Voices, flooding_accounts
 from streamd.model.words import Words, weigh_words
 
 
 @dataclass(frozen=True)
 class News:
     topics: list[Candidate]
-    """Strongest first."""
+    """Strongest first, after any that has most of the slice's posts."""
     rows: Rows
     """Today's posts, as far as they were read."""
     word_counts: Ints
@@ -39,47 +39,68 @@ class News:
 def find_news(
     today: DistinctPosts, history: Sequence[PastSlice], ignored: Keys, settings: ModelSettings, looks: int
 ) -> News:
+    """A flood distorts every figure of its slice, so the other topics are sought without it."""
     rows, past = openings(today.rows, history)
     words = weigh_words(rows, past, ignored)
     burstiness = tested_eta(rows, words)
-    occurrences, bursty_words = bursty_occurrences(rows, burstiness), burstiness.words.items
+    occurrences, usual_volume = bursty_occurrences(rows, burstiness), words.baseline.volumes.mean()
+    topics, spam = list[Candidate](), flooding_accounts(today.authors, usual_volume)
+    if not spam.any():
+        topics, spam = _topics(replace(today, rows=rows), words, burstiness, occurrences, settings, looks)
+
+    floods, is_flood = [topic for topic in topics if len(topic.posts) > usual_volume], spam.copy()
+    for flood in floods:
+        is_flood[flood.posts] = True
+    if is_flood.sum() > usual_volume and len(rest := np.flatnonzero(~is_flood)):
+        others = find_news(today.take(rest), history, ignored, settings, looks).topics
+        topics = floods + [replace(t, posts=rest[t.posts], voices=rest[t.voices]) for t in others]
+
+    def rank(topic: Candidate) -> tuple[bool, float]:
+        """Copies add no strength, but what most of the slice's posts are about comes first."""
+        return 2 * (today.copies[topic.posts] + 1).sum() <= posts, -topic.surprise
+
+    posts = len(rows) + today.copies.sum()
+    return News(sorted(topics, key=rank), rows, occurrences.word_counts)
+
+
+def _topics(
+    today: DistinctPosts,
+    words: Words,
+    burstiness: Burstiness,
+    occurrences: Occurrences,
+    settings: ModelSettings,
+    looks: int,
+) -> tuple[list[Candidate], Mask]:
+    """The topics that are news, and the posts that are spam."""
+    rows = today.rows
     topic_of = seeds(occurrences, burstiness, len(rows))
     if (topic_of == NONE).all():
-        return News([], rows, occurrences.word_counts)
+        return [], np.zeros(len(rows), np.bool_)
     fit = fit_from_seeds(occurrences, topic_of, topic_of.max() + 1, settings)
 
     # While the topics are many, only the posts that hold a burst are placed.
     has_burst = np.bincount(occurrences.posts, minlength=len(rows)) > 0
     topic_of = _placed(rows, words, fit.topic_of_posts(len(rows)), has_burst)
-    voices = Voices(replace(today, rows=rows), is_ordinary=topic_of == NONE)
-    allowed = ~voices.spam(posts_by_topic(topic_of, topic_of.max() + 1))
-    topic_of = _merged(rows, words, np.where(allowed, topic_of, NONE))
-    topic_of = _merged(rows, words, _placed(rows, words, _cores(rows, words, topic_of), allowed))
+    voices = Voices(today, is_ordinary=topic_of == NONE)
+    spam = voices.spam(posts_by_topic(topic_of, topic_of.max() + 1))
+    topic_of = _merged(rows, words, np.where(spam, NONE, topic_of))
+    topic_of = _merged(rows, words, _placed(rows, words, _cores(rows, words, topic_of), ~spam))
 
-    ordinary_posts = int(np.count_nonzero(allowed & (topic_of == NONE)))
+    ordinary_posts = int(np.count_nonzero(~spam & (topic_of == NONE)))
     baseline = replace(words.baseline, volume=min(words.baseline.volume, max(ordinary_posts, 1)))
     # Any word written could have started a topic, so each is one of the tests that share the false alarms.
     bar = math.log(len(rows.words) * looks / settings.false_alarms)
-    topics = [
+    significant = [
         replace(topic, voices=voices.among(topic.posts))
-        for topic in candidates(rows, words, topic_of, allowed, baseline)
-        if topic.surprise >= bar
-        and len(topic.posts)
-        and not is_ritual(rows, topic.posts, words, bursty_words)
+        for topic in candidates(rows, words, topic_of, ~spam, baseline)
+        if topic.surprise >= bar and len(topic.posts)
     ]
-    topics = sorted(
-        (t for t in topics if _surprise_of_voices(t, baseline) >= thresholds.VOICES * bar),
-        key=lambda t: -t.surprise,
-    )
-
-    # A flood distorts every figure of its slice, so the other topics are sought again without it.
-    floods = [topic for topic in topics if len(topic.posts) > baseline.volumes.mean()]
-    for flood in floods:
-        allowed[flood.posts] = False
-    if np.count_nonzero(~allowed) > baseline.volumes.mean() and len(rest := np.flatnonzero(allowed)):
-        others = find_news(today.take(rest), history, ignored, settings, looks).topics
-        topics = floods + [replace(t, posts=rest[t.posts], voices=rest[t.voices]) for t in others]
-    return News(topics, rows, occurrences.word_counts)
+    return [
+        topic
+        for topic in significant
+        if _surprise_of_voices(topic, baseline) >= thresholds.VOICES * bar
+        and not is_ritual(rows, topic.posts, words, burstiness.words.items)
+    ], spam
 
 
 def _placed(rows: Rows, words: Words, topic_of: Ints, allowed: Mask) -> Ints:

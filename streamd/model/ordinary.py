@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamd.arrays import Floats, Ints, Keys, Mask, WordIds
+from streamd.arrays import Floats, Ints, Keys, WordIds
 from streamd.compiled import kernel
+from streamd.counts.pairs import SKIP
 from streamd.counts.rows import Rows
+from streamd.keys import among
 from streamd.model import thresholds
+from streamd.model.tables import words_held
 
 _STEPS = 8  # enough to bring an estimate down from a hundred times the truth
 
@@ -46,11 +49,15 @@ def _count(words: WordIds, width: int) -> Ints:
     return counts
 
 
-def is_loud(history: Sequence[WordCounts]) -> Mask:
-    """Which slices dwarf the rest. The measure is a busy slice, so that weekends make no weekday loud."""
-    posts = np.array([each.posts for each in history])
-    loud: Mask = posts > thresholds.LOUD * np.quantile(posts, 0.8, method="nearest")
-    return loud
+def busy_volume(history: Sequence[WordCounts]) -> float:
+    """The posts of a busy slice. Beside the median, every weekday would be loud after a long weekend."""
+    return float(np.quantile([each.posts for each in history], 0.8, method="nearest"))
+
+
+def share_without(words: Keys, rows: Rows) -> float:
+    """The share of the posts that hold none of these words."""
+    ids = np.where(among(rows.vocabulary, words), 0, SKIP).astype(np.int32)
+    return float(np.count_nonzero(np.diff(words_held(rows, ids, 1).indptr) == 0) / max(len(rows), 1))
 
 
 def common_words(history: Sequence[WordCounts]) -> Keys:

@@ -16,7 +16,7 @@ from streamd.counts.rows import Rows, starts_of
 from streamd.model import thresholds
 from streamd.model.burstiness import translate
 from streamd.model.groups import BLUR, Groups, parts_of
-from streamd.model.tables import NONE, largest, row_of_entries, with_values
+from streamd.model.tables import NONE, row_of_entries
 from streamd.model.words import Words
 
 
@@ -53,19 +53,18 @@ class Profiles:
     @staticmethod
     def of(today: Rows, words: Words, groups: Groups) -> "Profiles":
         held, sizes = groups.repeated, groups.sizes
+        topics, holders = row_of_entries(held), held.data
         novelty = thresholds.FAINTEST + (1 - thresholds.FAINTEST) * words.eta[held.indices]
-        own = held.data * novelty * thresholds.OWN_WORDS / groups.lengths[row_of_entries(held)]
-        kept = largest(with_values(held, own), thresholds.PROFILE_WORDS)
-        topics, ordinary = row_of_entries(kept), 1 - kept.sum(axis=1)
-        odds = kept.data / (ordinary[topics] * words.rates[kept.indices])
-        holders = (held * kept.sign()).sorted_indices().data
+        own = holders * novelty * thresholds.OWN_WORDS / groups.lengths[topics]
+        ordinary = 1 - np.bincount(topics, own, len(sizes))
+        odds = own / (ordinary[topics] * words.rates[held.indices])
         without_one = (1 - thresholds.OWN_VOTE / holders) / (1 - 1 / sizes[topics])
 
         # A word that nearly all of a topic's posts hold also counts when it is missing.
         shares = holders / (sizes[topics] + thresholds.SURE_POSTS)
         missing = np.log1p(-shares) + shares
 
-        used, columns = np.unique(kept.indices, return_inverse=True)
+        used, columns = np.unique(held.indices, return_inverse=True)
         by_word = np.argsort(columns, kind="stable")
         others = max(len(today) - sizes.sum(), words.baseline.volumes.mean() / 2)
         weights = _Weights(
@@ -96,13 +95,11 @@ class Profiles:
 
 
 def _time_weights(groups: Groups, posts: int) -> Floats:
-    prior = thresholds.PRIOR_POSTS
-    others = np.bincount(parts_of(posts), minlength=thresholds.PARTS) - groups.times.sum(axis=0)
-    usual_shares = (others + prior) / (others + prior).sum()
+    """How much more active each topic is in each part than ordinary talk. One added post keeps it above 0."""
+    others = np.bincount(parts_of(posts), minlength=thresholds.PARTS) - groups.times.sum(axis=0) + 1
 
     def weights(times: Floats, sizes: Floats) -> Floats:
-        activity = (np.maximum(times, 0) / usual_shares + prior) / (sizes[:, None] + prior)
-        by_part: Floats = np.log(thresholds.STRAGGLERS + (1 - thresholds.STRAGGLERS) * activity)
+        by_part: Floats = np.log((np.maximum(times, 0) * others.sum() / others + 1) / (sizes[:, None] + 1))
         return by_part
 
     times, sizes = groups.times @ BLUR, groups.sizes

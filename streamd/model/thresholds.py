@@ -8,6 +8,8 @@ UNUSUAL = 4.0
 """The surprise at which a past slice stands apart from the rest. Chance reaches it once in 55 or less."""
 LOUD = 3.0
 """A past slice with this many times the posts of a busy one is left out, or it would be the baseline."""
+SWOLLEN = 1.25
+"""From this many times the posts of a busy slice, today's volume may be one theme's, and is measured anew."""
 COMMON_WORDS = 1000
 """Ordinary talk is measured on this many words: far more than one event can raise."""
 OPENING, SHORTEST_OPENING, LONGEST_OPENING = 3, 25, 200
@@ -19,7 +21,7 @@ HIGHEST_COUNTER = 9999
 
 FEWEST_POSTS = 3
 """Two posts that share words are an everyday accident."""
-RARER = 0.3
+RARER = 0.2
 """A pair that would fail at this share of its rate so far is looked up no further, which halves the work."""
 SPLIT = (0.1, 0.7)
 """A burst takes its posts out of a seed if they are this share of it. Less is a detail, and more is the seed
@@ -31,25 +33,19 @@ MOST_SEEDS = 1023
 
 OWN_WORDS = 0.7
 """At most this share of a topic's words are its own. The rest are ordinary talk."""
-PROFILE_WORDS = 100
-"""More words place no more posts, and each slows the pass over the history."""
 FAINTEST = 0.2
 """A word that has not risen counts this much beside a new one, so that no topic drifts into an old theme."""
 UNSEEN = 0.15
 """How often a word that history lacks is expected today."""
-DOUBT = 1.0
+DOUBT = 0.8
 """In nats, against every topic. A post's words are not independent, so their sum overstates the evidence."""
-OWN_VOTE = 1.6
+OWN_VOTE = 1.8
 """A post is left out of its topic's counts more than once, or two near-copies would keep each other there."""
 SURE_POSTS = 20
 """A word that all of a topic's posts hold counts against a post that lacks it, clearly so from this size."""
 PARTS = 24
 """A slice is cut into so many parts of equally many posts, to tell when a topic is active."""
-STRAGGLERS = 0.1
-"""This share of a topic's posts may come at any time."""
-PRIOR_POSTS = 3
-"""A topic's times are smoothed as if it had this many more posts, at ordinary times."""
-ROUNDS = 2
+ROUNDS = 3
 """How often posts are placed after each change to the topics. More rounds change no score."""
 
 # One story or two
@@ -78,8 +74,10 @@ VOICES = 0.8
 """A topic's independent voices must reach this share of the bar. A small story often has an echo or two."""
 BUSY_ACCOUNT = 50
 """An account that writes most of a topic, and this many posts of it, is spam and is in no topic."""
+FLOODING_ACCOUNT = 0.1
+"""So is one that writes more than a usual slice and this share of today's. A campaign has more accounts."""
 FEED = 0.2
-"""Unless it writes this share of the ordinary posts too, as a news feed does."""
+"""An account that writes this share of the ordinary posts is a news feed, and no spam."""
 ECHO, LONG_ECHO = (0.75, 3), (0.6, 8)
 """A post is an echo if an earlier one holds this share and this many of its words. A template with slots
 keeps a long skeleton, while short posts share a word or two by nature."""
@@ -90,7 +88,7 @@ FORMULA, FORMULA_SHARE = 0.75, 0.25
 
 STORY_WORDS = 10
 """A story is known by this many words, which is what a topic publishes by default."""
-SAME_STORY = 0.3
+SAME_STORY = 0.25
 """The least cosine between a topic and the story that it continues."""
 RELATED_STORY = 0.12
 """One shared name among ten words gives about this cosine."""

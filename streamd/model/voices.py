@@ -15,6 +15,13 @@ _POSTS_AT_ONCE = 10_000
 _SLACK = 0.1  # 1.05 posts an account is one post, not two
 
 
+def flooding_accounts(authors: Keys, usual_volume: float) -> Mask:
+    """The posts of the few accounts that each write more than a usual slice, unless they are the stream."""
+    accounts, posts = np.unique(authors, return_counts=True)
+    floods = (posts > max(usual_volume, thresholds.FLOODING_ACCOUNT * len(authors))) & (accounts != 0)
+    return np.isin(authors, accounts[floods & (2 * posts[~floods].sum() >= usual_volume)])
+
+
 class Voices:
     def __init__(self, today: DistinctPosts, is_ordinary: Mask) -> None:
         """What is usual for an account is learnt from the ordinary posts, so that no flood sets the norm."""

@@ -1,7 +1,7 @@
 """Each of today's words beside its past."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from streamd.keys import among
 from streamd.lazy import Lazy
 from streamd.model import thresholds
 from streamd.model.baseline import Baseline, equation_1
-from streamd.model.ordinary import WordCounts, common_words, is_loud, ordinary_volumes
+from streamd.model.ordinary import WordCounts, busy_volume, common_words, ordinary_volumes, share_without
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,9 @@ def weigh_words(today: Rows, history: Sequence[PastSlice], ignored: Keys) -> Wor
     """`ignored` is sorted."""
     now = WordCounts.of(today)
     before, days_ago = zip(*((WordCounts.of(past.rows), past.days_ago) for past in history), strict=True)
-    kept = np.flatnonzero(~is_loud(before)).tolist()
-    slices = [now, *(before[place] for place in kept)]
+    busy = busy_volume(before)
+    kept = [place for place, each in enumerate(before) if each.posts <= thresholds.LOUD * busy]
+    history, slices = Lazy(history.__getitem__, kept), [now, *(before[place] for place in kept)]
 
     common = common_words(slices[1:])
     table = np.column_stack([each.at(common) for each in slices])
@@ -51,10 +52,20 @@ def weigh_words(today: Rows, history: Sequence[PastSlice], ignored: Keys) -> Wor
 
     counts = np.where(among(today.vocabulary, ignored), 0, now.counts)
     past = np.column_stack([each.at(today.vocabulary) for each in slices[1:]])
-    expected, surprise = past.sum(axis=1) * volumes[0] / volumes[1:].sum(), np.zeros(len(counts))
     judged = counts >= thresholds.FEWEST_POSTS
+    if baseline.volume > thresholds.SWOLLEN * busy:
+        gained = baseline.judge(counts[judged], past[judged], rise=1).surprise > np.log(now.posts)
+        untouched = _volume_without(today.vocabulary[judged][gained], today, history)
+        baseline = replace(baseline, volume=float(np.clip(untouched, busy, baseline.volume)))
+
+    expected, surprise = past.sum(axis=1) * baseline.volume / baseline.volumes.sum(), np.zeros(len(counts))
     verdict = baseline.judge(counts[judged], past[judged])
     expected[judged], surprise[judged] = verdict.expected, verdict.surprise
-    ordinary_words = max(len(today.words), 1) * volumes[0] / now.posts
-    rates = (expected + thresholds.UNSEEN) / ordinary_words
-    return Words(Lazy(history.__getitem__, kept), baseline, counts, past, expected, surprise, rates)
+    rates = (expected + thresholds.UNSEEN) / (max(len(today.words), 1) * baseline.volume / now.posts)
+    return Words(history, baseline, counts, past, expected, surprise, rates)
+
+
+def _volume_without(gained: Keys, today: Rows, history: Sequence[PastSlice]) -> float:
+    """The volume as told by the posts that hold none of these words. The others bring everyday words too."""
+    usual_share = np.median([share_without(gained, past.rows) for past in history])
+    return len(today) * share_without(gained, today) / usual_share if usual_share else len(today)
