@@ -80,7 +80,7 @@ def _fixed_topics(
     topic_of = fit.topic_of_posts(len(today))
     numbers = np.unique(topic_of[topic_of != NONE]).tolist()
     everyone = np.ones(len(today), np.bool_)
-    found = candidates(today, words, topics_of_at_least(1, topic_of), everyone, words.baseline)
+    found = candidates(today, words, topics_of_at_least(1, topic_of), everyone)
     topics = _describe(today, dict(zip(numbers, found, strict=True)), fit, settings)
     return sorted(topics, key=lambda topic: (-topic.strength, -topic.weight))
 

@@ -9,7 +9,6 @@ import numpy as np
 from streamd.arrays import Ints, Keys, Mask
 from streamd.counts.rows import DistinctPosts, PastSlice, Rows
 from streamd.model import thresholds
-from streamd.model.baseline import Baseline
 from streamd.model.burstiness import Burstiness, tested_eta
 from streamd.model.fitting import fit_from_seeds
 from streamd.model.groups import Groups
@@ -86,19 +85,22 @@ def _topics(
     topic_of = _merged(rows, words, np.where(spam, NONE, topic_of))
     topic_of = _merged(rows, words, _placed(rows, words, _cores(rows, words, topic_of), ~spam))
 
-    ordinary_posts = int(np.count_nonzero(~spam & (topic_of == NONE)))
-    baseline = replace(words.baseline, volume=min(words.baseline.volume, max(ordinary_posts, 1)))
+    # The posts of a crowded day's topics are no ordinary talk, however ordinary their words.
+    in_no_topic = max(float(np.count_nonzero(~spam & (topic_of == NONE))), words.baseline.volumes.mean())
+    words = replace(words, baseline=replace(words.baseline, volume=min(words.baseline.volume, in_no_topic)))
     # Any word written could have started a topic, so each is one of the tests that share the false alarms.
     bar = math.log(len(rows.words) * looks / settings.false_alarms)
     significant = [
         replace(topic, voices=voices.among(topic.posts))
-        for topic in candidates(rows, words, topic_of, ~spam, baseline)
+        for topic in candidates(rows, words, topic_of, ~spam)
         if topic.surprise >= bar and len(topic.posts)
     ]
+    # Ordinary posts that happen to match must not lend their voices to spam.
     return [
         topic
         for topic in significant
-        if _surprise_of_voices(topic, baseline) >= thresholds.VOICES * bar
+        if words.baseline.surprise_if_new(max(len(topic.voices) - topic.expected, 0))
+        >= thresholds.VOICES * bar
         and not is_ritual(rows, topic.posts, words, burstiness.words.items)
     ], spam
 
@@ -122,8 +124,3 @@ def _cores(rows: Rows, words: Words, topic_of: Ints) -> Ints:
     cores = topic_of.copy()
     cores[posts[(leading[topic_of[posts]] * words_of(rows, posts)).sum(axis=1) == 0]] = NONE
     return cores
-
-
-def _surprise_of_voices(topic: Candidate, baseline: Baseline) -> float:
-    """Ordinary posts that happen to match must not lend their voices to spam."""
-    return baseline.surprise_if_new(max(len(topic.voices) - topic.expected, 0))

@@ -51,7 +51,7 @@ def _every_days_words() -> Keys:
 
 
 def _written(pattern: str, day: date) -> list[str]:
-    noon = datetime.combine(day, time(12))  # with no zone, it is formatted in the one that it is read in
+    noon = datetime.combine(day, time(12))  # by the machine's clock, which is the one that ICU formats in
     return [form.format({"0": noon}) for form in _formats(pattern)]
 
 

@@ -8,7 +8,6 @@ from scipy.special import expit, logit
 from streamd.arrays import Floats, Ints, Mask
 from streamd.counts.rows import Rows
 from streamd.model import thresholds
-from streamd.model.baseline import Baseline
 from streamd.model.groups import Groups
 from streamd.model.placing import Placement, Profiles
 from streamd.model.tables import NONE, largest, posts_by_topic, row_of_entries, with_values
@@ -32,14 +31,12 @@ class Candidate:
     surprise: float
 
 
-def candidates(
-    today: Rows, words: Words, topic_of: Ints, allowed: Mask, baseline: Baseline
-) -> list[Candidate]:
+def candidates(today: Rows, words: Words, topic_of: Ints, allowed: Mask) -> list[Candidate]:
     """Place the allowed posts a last time, and judge each topic at the cut where today stands out most."""
     groups = Groups.of(today, words, topic_of)
     if not len(groups):
         return []
-    profiles, history = Profiles.of(today, words, groups), words.history
+    profiles, history, baseline = Profiles.of(today, words, groups), words.history, words.baseline
 
     def count(placement: Placement, counted: Mask | bool = True) -> Ints:
         """How many posts reach each cut: a row for each topic."""
@@ -54,7 +51,7 @@ def candidates(
     weekly = baseline.weekly(now[:, 0], past[:, 0])
     verdict = baseline.judge(now.ravel(), past.reshape(now.size, -1), weekly.repeat(len(_CUTS)))
     expected, surprise = verdict.expected.reshape(now.shape), verdict.surprise.reshape(now.shape)
-    strengths = np.maximum(surprise.max(axis=1), _best_word(groups, words, baseline, weekly))
+    strengths = np.maximum(surprise.max(axis=1), _best_word(groups, words, weekly))
 
     # Of today's posts between one cut and the next, the share that would have been written anyway.
     usual = np.clip(np.diff(expected, append=0) / (np.diff(now, append=0) - 1), _NEVER, 1 - _NEVER)
@@ -82,7 +79,7 @@ def _highest_cuts(word_scores: Floats) -> Ints:
     return np.maximum(np.searchsorted(_CUTS, word_scores, side="right") - 1, 0)
 
 
-def _best_word(groups: Groups, words: Words, baseline: Baseline, weekly: Mask) -> Floats:
+def _best_word(groups: Groups, words: Words, weekly: Mask) -> Floats:
     """The greatest surprise of a topic's own uses of one word. That involves no fitting."""
     held = groups.repeated
     best = largest(
@@ -90,5 +87,5 @@ def _best_word(groups: Groups, words: Words, baseline: Baseline, weekly: Mask) -
     )
     topics, surprise = row_of_entries(best), np.zeros(len(groups))
     counts = (held * best.sign()).data
-    surprise[topics] = baseline.judge(counts, words.past[best.indices], weekly[topics]).surprise
+    surprise[topics] = words.baseline.judge(counts, words.past[best.indices], weekly[topics]).surprise
     return surprise

@@ -12,7 +12,7 @@ from streamd.keys import among
 from streamd.model import thresholds
 from streamd.model.burstiness import translate
 from streamd.model.ordinary import WordCounts
-from streamd.model.tables import largest, row_of_entries, unit_rows, with_values, words_held
+from streamd.model.tables import NONE, largest, row_of_entries, unit_rows, with_values, words_held
 
 _POSTS_AT_ONCE = 20_000
 
@@ -27,7 +27,7 @@ class Tellings:
     count: int
 
 
-class Vocabulary:
+class _Vocabulary:
     """Puts tellings into tables with the same columns, and knows how rare each word is."""
 
     def __init__(self, tellings: Sequence[Tellings], ordinary: Rows | None, ignored: Keys) -> None:
@@ -48,38 +48,85 @@ class Vocabulary:
         products: Floats = (first @ second.T).toarray()
         return products
 
-    def names(self, topics: csr_array, stories: csr_array) -> Mask:
-        """Whether each topic has each story's leading word. Two storms share all their words but that."""
-        named: Mask = (topics @ largest(self._weighted(stories), 1).T).toarray() > 0
-        return named
-
-    def matches(self, stories: csr_array, today: Rows, counted: Mask) -> Ints:
-        """For each story, how many of the counted posts hold enough of its words."""
+    def matches(self, stories: csr_array, today: Rows, topic_of: Ints, topics: int) -> Floats:
+        """How many posts of each topic, a row, match each story. The last row is for those in no topic."""
         weights = self._weighted(stories)
         weights.data /= weights.sum(axis=1)[row_of_entries(weights)]
-        by_word, matches = csr_array(weights.T), np.zeros(stories.shape[0], np.int64)
+        by_word, matches = csr_array(weights.T), np.zeros((topics + 1, stories.shape[0]))
         ids = translate(today, self._words, np.unique(weights.indices).astype(np.int64))
         for first in range(0, len(today), _POSTS_AT_ONCE):
-            end = min(first + _POSTS_AT_ONCE, len(today))
-            shares = words_held(today.between(first, end), ids, len(self._words)) @ by_word
-            is_match = (shares.data >= thresholds.MATCH) & counted[first + row_of_entries(shares)]
-            matches += np.bincount(shares.indices[is_match], minlength=len(matches))
+            posts = today.between(first, min(first + _POSTS_AT_ONCE, len(today)))
+            shares = words_held(posts, ids, len(self._words)) @ by_word
+            enough = shares.data >= thresholds.MATCH
+            np.add.at(matches, (topic_of[first + row_of_entries(shares)[enough]], shares.indices[enough]), 1)
         return matches
+
+    def leading(self, stories: csr_array) -> csr_array:
+        """Only each story's most telling word. Two storms share all their words but that."""
+        return largest(self._weighted(stories), 1)
 
     def _weighted(self, table: csr_array) -> csr_array:
         return with_values(table, table.data * self._rarity[table.indices])
 
 
-def continuations(likeness: Floats) -> list[int | None]:
-    """For each topic, a row, the story that it continues. A story goes on in one topic at most."""
-    likeness, stories = likeness.copy(), list[int | None]([None] * len(likeness))
-    while likeness.max(initial=0) >= thresholds.SAME_STORY:
-        topic, story = divmod(int(likeness.argmax()), likeness.shape[1])
-        stories[topic] = story
-        likeness[topic, :] = likeness[:, story] = 0
-    return stories
+@dataclass(frozen=True)
+class Comparison:
+    """A slice's topics, in rows, beside each other and beside earlier stories."""
+
+    to_topics: Floats
+    to_stories: Floats
+    names_story: Mask
+    """Whether the topic goes by the story's leading word."""
+    other_posts: Ints
+    """For each story, its matching posts that are in no topic."""
+
+    def continued(self, is_recent: Mask) -> list[int | None]:
+        """For each topic, the story that it continues. A story goes on in one topic at most."""
+        likeness = self.to_stories * self.names_story * is_recent
+        stories: list[int | None] = [None] * len(likeness)
+        while likeness.max(initial=0) >= thresholds.SAME_STORY:
+            topic, story = divmod(int(likeness.argmax()), likeness.shape[1])
+            stories[topic] = story
+            likeness[topic, :] = likeness[:, story] = 0
+        return stories
+
+    def related(self, continued: Sequence[int | None], is_recent: Mask) -> list[Ints]:
+        """For each topic, the nearest others. The stories are numbered after the topics."""
+        topics = len(continued)
+        # A story that has a topic now is compared by that topic, so that the two name each other.
+        is_resting = is_recent & ~np.isin(
+            np.arange(len(is_recent)), [at for at in continued if at is not None]
+        )
+        likeness = np.hstack([self.to_topics * (1 - np.eye(topics)), self.to_stories * is_resting])
+        is_near = np.argsort(np.argsort(-likeness, axis=1, kind="stable"), axis=1) < thresholds.MOST_RELATED
+        is_near[:, :topics] &= is_near[:, :topics].T.copy()
+        return [np.flatnonzero(row) for row in is_near & (likeness >= thresholds.RELATED_STORY)]
 
 
-def counterparts(likeness: Floats) -> list[int | None]:
-    """For each row, the column that is most like it, if that tells the same story."""
+def compare(
+    topics: Tellings, stories: Tellings, posts: Sequence[Ints], today: Rows, ordinary: Rows, ignored: Keys
+) -> Comparison:
+    """`posts` has each topic's rows of `today`. Words that are common in `ordinary` count for little."""
+    vocabulary = _Vocabulary([topics, stories], ordinary, ignored)
+    now, before = vocabulary.table(topics), vocabulary.table(stories)
+    topic_of, leading = np.full(len(today), NONE), vocabulary.leading(before)
+    for topic, own in enumerate(posts):
+        topic_of[own] = topic
+    matches = vocabulary.matches(before, today, topic_of, len(posts))
+    # A turn in a story may have none of its words among its own ten, though most of its posts are about it.
+    members = np.flatnonzero(topic_of != NONE)
+    naming = vocabulary.matches(leading, today.take(members), topic_of[members], len(posts))
+    is_about = 2 * np.minimum(matches, naming)[:-1] > np.array([len(own) for own in posts])[:, None]
+    return Comparison(
+        to_topics=vocabulary.cosines(now, now),
+        to_stories=np.maximum(vocabulary.cosines(now, before), thresholds.SAME_STORY * is_about),
+        names_story=is_about | ((now @ leading.T).toarray() > 0),
+        other_posts=matches[NONE].astype(np.int64),
+    )
+
+
+def counterparts(topics: Tellings, others: Tellings) -> list[int | None]:
+    """For each topic, the one of `others` that is most like it, if that tells the same story."""
+    vocabulary = _Vocabulary([topics, others], None, np.empty(0, np.uint64))
+    likeness = vocabulary.cosines(vocabulary.table(topics), vocabulary.table(others))
     return [int(row.argmax()) if row.max(initial=0) >= thresholds.SAME_STORY else None for row in likeness]

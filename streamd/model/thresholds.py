@@ -37,6 +37,9 @@ FAINTEST = 0.2
 """A word that has not risen counts this much beside a new one, so that no topic drifts into an old theme."""
 UNSEEN = 0.15
 """How often a word that history lacks is expected today."""
+STANDING_THEME = 0.05
+"""A word that bursts counts as usual in this share of the posts at most. Otherwise a theme that is much of
+the stream would be its own background, and none of its posts would stand out."""
 DOUBT = 0.8
 """In nats, against every topic. A post's words are not independent, so their sum overstates the evidence."""
 OWN_VOTE = 1.8
@@ -96,3 +99,5 @@ LONGEST_LULL_DAYS, LONGEST_LULL_SLICES = 14, 2
 """A story may go unreported for the longer of these. After that, similar words are a new event."""
 MATCH = 0.27
 """A post matches a story if it holds this share of the weight of its words: two or three leading ones."""
+MOST_RELATED = 5
+"""On a crowded day a common name would otherwise relate dozens of stories."""

@@ -29,7 +29,7 @@ class Words:
     expected: Floats
     surprise: Floats
     rates: Floats
-    """The chance that a word of ordinary talk is this one."""
+    """The chance that a word of ordinary talk, outside any theme that has burst, is this one."""
 
     @cached_property
     def eta(self) -> Floats:
@@ -61,7 +61,10 @@ def weigh_words(today: Rows, history: Sequence[PastSlice], ignored: Keys) -> Wor
     expected, surprise = past.sum(axis=1) * baseline.volume / baseline.volumes.sum(), np.zeros(len(counts))
     verdict = baseline.judge(counts[judged], past[judged])
     expected[judged], surprise[judged] = verdict.expected, verdict.surprise
-    rates = (expected + thresholds.UNSEEN) / (max(len(today.words), 1) * baseline.volume / now.posts)
+    most = np.where(surprise > np.log(now.posts), thresholds.STANDING_THEME * baseline.volume, np.inf)
+    rates = (np.minimum(expected, most) + thresholds.UNSEEN) / (
+        max(len(today.words), 1) * baseline.volume / now.posts
+    )
     return Words(history, baseline, counts, past, expected, surprise, rates)
 
 

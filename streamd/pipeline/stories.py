@@ -8,21 +8,30 @@ from itertools import count
 import numpy as np
 
 from streamd import message
-from streamd.arrays import Keys, Mask
+from streamd.arrays import Ints, Keys
 from streamd.counts.rows import Rows
 from streamd.model import thresholds
-from streamd.model.stories import Tellings, Vocabulary, continuations, counterparts
+from streamd.model.stories import Tellings, compare, counterparts
 from streamd.pipeline.calendar import Slice, to_datetime
 from streamd.text.tokenizer import word_keys
 
 _LEADING_WORDS = 3  # their order often changes with a late post, and their set seldom
-_MOST_RELATED = 5  # each is a link on the page
 
 
 @dataclass(frozen=True)
 class Story:
     id: str
     start: datetime
+
+
+@dataclass(frozen=True)
+class Told:
+    """A topic of this slice."""
+
+    words: Sequence[message.Word]
+    keys: Keys
+    """Of all its words, shown or not."""
+    posts: Ints
 
 
 @dataclass(frozen=True)
@@ -34,18 +43,17 @@ class Link:
 
 
 class Stories:
-    """One slice's topics, given by their words, beside the stories of earlier results."""
+    """One slice's topics beside the stories of earlier results."""
 
     def __init__(
         self,
-        topics: Sequence[Sequence[message.Word]],
-        span: Slice,
+        topics: Sequence[Told],
+        today: Rows,
         earlier: Sequence[message.SliceResult],
         ordinary: Rows,
         ignored: Keys,
     ) -> None:
         told = [(topic, result.slice.end) for result in earlier for topic in result.topics]
-        self._span, self._topics = span, topics
         self._known = list({topic.story: Story(topic.story, topic.story_start) for topic, _ in told}.values())
         self._last_told = {topic.story: end for topic, end in told}
         numbers = {story.id: number for number, story in enumerate(self._known)}
@@ -55,58 +63,44 @@ class Stories:
             rows=[numbers[topic.story] for topic, _ in told],
             weights=[1 + topic.strength for topic, _ in told],
         )
-        now = _tellings(topics)
-        self._vocabulary = Vocabulary([now, before], ordinary, ignored)
-        self._now, self._before = self._vocabulary.table(now), self._vocabulary.table(before)
+        now = _tellings([topic.words for topic in topics])
+        self._topics, self._comparison = (
+            topics,
+            compare(now, before, [t.posts for t in topics], today, ordinary, ignored),
+        )
 
-    def links(self, leading_words: Sequence[Keys]) -> list[Link]:
-        """A topic that continues no story starts one, which is named after its leading words."""
-        start, length = to_datetime(self._span.start_ms), self._span.end_ms - self._span.start_ms
+    def links(self, span: Slice) -> list[Link]:
+        """A topic that continues no story starts one."""
+        start, length = to_datetime(span.start_ms), span.end_ms - span.start_ms
         lull = timedelta(milliseconds=thresholds.LONGEST_LULL_SLICES * length)
         # The spare hour allows for a change of clocks.
         since = start - max(lull, timedelta(thresholds.LONGEST_LULL_DAYS)) - timedelta(hours=1)
-        recent = [number for number, story in enumerate(self._known) if self._last_told[story.id] >= since]
-        candidates = self._before[np.array(recent, np.int64)]
-        to_recent = self._vocabulary.cosines(self._now, candidates)
-        places = continuations(to_recent * self._vocabulary.names(self._now, candidates))
-
+        is_recent = np.array([self._last_told[story.id] >= since for story in self._known], np.bool_)
+        places = self._comparison.continued(is_recent)
         stories, taken = [], set(self._last_told)
-        for words, place in zip(leading_words, places, strict=True):
-            new = Story(_new_story_id(self._span, words, taken), start)
-            stories.append(new if place is None else self._known[recent[place]])
+        for topic, place in zip(self._topics, places, strict=True):
+            new = Story(_new_story_id(span, topic.keys, taken), start)
+            stories.append(new if place is None else self._known[place])
             taken.add(stories[-1].id)
-
-        # A story that has a topic now is compared by that topic, so that the two name each other.
-        resting = [place for place, number in enumerate(recent) if self._known[number] not in stories]
-        others = [*stories, *(self._known[recent[place]] for place in resting)]
-        among_now = self._vocabulary.cosines(self._now, self._now) * (1 - np.eye(len(stories)))
-        likeness = np.hstack([among_now, to_recent[:, resting]])
-        nearest = np.argsort(np.argsort(-likeness, axis=1, kind="stable"), axis=1) < _MOST_RELATED
-        nearest[:, : len(stories)] &= nearest[:, : len(stories)].T.copy()
-        related = nearest & (likeness >= thresholds.RELATED_STORY)
+        everyone = [*stories, *self._known]
         return [
-            Link(story, [others[place].id for place in np.flatnonzero(row)])
-            for story, row in zip(stories, related, strict=True)
+            Link(story, [everyone[place].id for place in related])
+            for story, related in zip(stories, self._comparison.related(places, is_recent), strict=True)
         ]
 
-    def quiet(self, links: Sequence[Link], today: Rows, in_no_topic: Mask) -> list[message.QuietStory]:
+    def quiet(self, links: Sequence[Link]) -> list[message.QuietStory]:
         """The earlier stories that have no topic now, but do have matching posts."""
-        if not self._known:
-            return []
         active = {link.story.id for link in links}
-        matches = self._vocabulary.matches(self._before, today, in_no_topic).tolist()
         return [
             message.QuietStory(story=story.id, posts=posts)
-            for story, posts in zip(self._known, matches, strict=True)
+            for story, posts in zip(self._known, self._comparison.other_posts.tolist(), strict=True)
             if posts and story.id not in active
         ]
 
 
 def match_stories(before: Sequence[message.Topic], after: Sequence[message.Topic]) -> list[int | None]:
     """For each topic of `before`, the position in `after` of the topic that tells its story, if any does."""
-    tellings = [_tellings([topic.words for topic in topics]) for topics in (before, after)]
-    vocabulary = Vocabulary(tellings, None, np.empty(0, np.uint64))
-    return counterparts(vocabulary.cosines(*map(vocabulary.table, tellings)))
+    return counterparts(*(_tellings([topic.words for topic in topics]) for topics in (before, after)))
 
 
 def _new_story_id(span: Slice, words: Keys, taken: Collection[str]) -> str:

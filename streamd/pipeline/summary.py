@@ -18,7 +18,7 @@ from streamd.model.measures import novelty
 from streamd.model.rituals import calendar_words
 from streamd.pipeline.calendar import Slice, to_datetime
 from streamd.pipeline.members import Members, Size
-from streamd.pipeline.stories import Link, Stories
+from streamd.pipeline.stories import Link, Stories, Told
 from streamd.settings import Settings
 from streamd.text.tokenizer import Tokenizer, word_keys
 
@@ -111,7 +111,7 @@ class Summarizer:
         # Words are shown as posts write them, so a topic whose posts were all removed is not shown at all.
         readings = [reading for topic in found if (reading := self._read(topic, evidence)).words]
         members = evidence.members([reading.topic for reading in readings])
-        links, quiet = _follow_stories(readings, found, evidence, ignored)
+        links, quiet = _follow_stories(readings, evidence, ignored)
         topics = self._describe_all(readings, members, links, evidence)
         before = [t for result in evidence.earlier if result.slice.end == span.start for t in result.topics]
         new_words = novelty(*([_keys(topic) for topic in each] for each in (topics, before)))
@@ -190,18 +190,16 @@ class Summarizer:
 
 
 def _follow_stories(
-    readings: list[_Reading], found: list[Topic], evidence: Evidence, ignored: Keys
+    readings: list[_Reading], evidence: Evidence, ignored: Keys
 ) -> tuple[list[Link], list[message.QuietStory]]:
     today = evidence.today.posts.rows
     if not readings and not any(result.topics for result in evidence.earlier):
         return [], []
     # The oldest slice is the least touched by today's stories.
     ordinary = evidence.history[-1].rows if len(evidence.history) else today
-    stories = Stories([r.words for r in readings], evidence.slice, evidence.earlier, ordinary, ignored)
-    links, in_no_topic = stories.links([r.topic.words for r in readings]), np.ones(len(today), np.bool_)
-    for topic in found:
-        in_no_topic[topic.posts] = False
-    return links, stories.quiet(links, today, in_no_topic)
+    topics = [Told(reading.words, reading.topic.words, reading.topic.posts) for reading in readings]
+    stories = Stories(topics, today, evidence.earlier, ordinary, ignored)
+    return (links := stories.links(evidence.slice)), stories.quiet(links)
 
 
 def _keys(topic: message.Topic) -> list[int]:

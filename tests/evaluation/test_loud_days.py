@@ -74,3 +74,13 @@ def test_a_theme_that_triples_is_news():
     topic = scene.topic_of(TODAY, "rise", least_f1=0.6)
     assert 2 < topic.posts / topic.expected_posts < 4
     assert len(scene.summary()) == 1, scene.summary()
+
+
+def test_an_event_that_dominates_by_its_copies_comes_first():
+    scene = Scene(per_day=300)
+    shared = scene.language.story(scene.vocabulary("Oberlin resigns mayor scandal council memo"), 30)
+    scene.spreads(TODAY, "shared", shared + scene.rng.choices(shared, k=1500))
+    scene.breaks(TODAY, "stronger", scene.vocabulary("Dunmore fire refinery smoke explosion tanks"), 90)
+    first, second = scene.replay().result(TODAY).topics
+    assert first == scene.topic_of(TODAY, "shared")
+    assert first.strength < second.strength

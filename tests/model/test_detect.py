@@ -133,3 +133,42 @@ def test_the_same_posts_and_seed_give_the_same_topics():
         return np.r_[topic.word_weights, topic.posts].tolist()
 
     assert run() == run()
+
+
+def test_a_standing_theme_that_is_much_of_the_stream_is_found_whole_when_it_triples(stream):
+    past = [day + stream.event(QUAKE, 300) for day in stream.past(posts=600)]
+    [(topic, _)] = stream.topics(stream.chatter(600) + stream.event(QUAKE, 900), past)
+    assert (len(topic.posts), topic.expected_posts) == pytest.approx((900, 300), rel=0.15)
+
+
+@pytest.mark.parametrize("bots", [1, 3])
+def test_a_flood_of_everyday_words_from_a_few_accounts_hides_no_small_event(stream, bots):
+    flood = stream.chatter(6000)
+    today = stream.chatter(600) + stream.event(QUAKE, 15) + flood
+    authors = {text: f"bot{number % bots}" for number, text in enumerate(flood)}
+    assert leading_words(stream.topics(today, stream.past(posts=600), authors)) == [set(QUAKE.split())]
+
+
+def test_a_template_that_fifty_accounts_keep_posting_is_a_campaign(stream):
+    posts = [f"coin presale airdrop wallet bonus code k{number}" for number in range(200)]
+    authors = {text: f"member{number % 50}" for number, text in enumerate(posts)}
+    [(topic, _)] = stream.topics(stream.chatter(1000) + posts, stream.past(), authors)
+    assert len(topic.posts) == 200
+
+
+def test_a_turn_in_a_story_that_is_still_bursting_is_a_topic_of_its_own(stream):
+    def story(posts, more=""):
+        return [
+            f"Leeds warehouse fire {more} {text}" for text in stream.event(QUAKE, posts, 0 if more else 2)
+        ]
+
+    past = [day + story(200 * (days_ago < 2)) for days_ago, day in enumerate(stream.past())]
+    today = stream.chatter(1000) + story(200) + story(40, "owner arrested arson")
+    assert [len(topic.posts) for topic, _ in stream.topics(today, past)] == pytest.approx([200, 40], abs=3)
+
+
+def test_one_older_peak_does_not_hide_a_smaller_event_in_the_same_words(stream):
+    past, today = stream.past(), stream.chatter(1000) + stream.event(QUAKE, 30)
+    past[4] += stream.event(QUAKE, 500)
+    [(topic, _)] = stream.topics(today, past)
+    assert topic.expected_posts < 1
