@@ -66,7 +66,7 @@ def measure(deployment: Deployment, days: int, per_day: int) -> Iterator[Sample]
         for day in range(1, days + 1):
             deployment.send(next(stream))
             eventually(lambda day=day: _has_settled(deployment, day), every_s=0.1)
-            results_bytes = size("*:result:*")
+            results_bytes = sum(size(f"*:{kind}:*") for kind in ("result", "posts", "fingerprints"))
             yield Sample(
                 day,
                 size("*") - results_bytes,

@@ -122,7 +122,7 @@ class SliceResult(Part):
     novelty: float | None = None
     """The share of the topics' words that the slice before did not have. Null with no topics."""
     topics: list[Topic]
-    """Strongest first."""
+    """Strongest first, after any that has most of the slice's posts."""
     quiet_stories: list[QuietStory] = []
     """Earlier stories that have matching posts in this slice, but no topic."""
 

@@ -47,7 +47,7 @@ def compare_methods(run: Run, pool: Executor) -> Iterator[Figure]:
 
 
 def compare_sweeps(run: Run, pool: Executor) -> Iterator[Figure]:
-    for method, counts in (("tested", (1, 5, 20, 200)), ("btm", (20, 200, 1000))):
+    for method, counts in (("tested", (0, 1, 20, 200)), ("btm", (20, 200, 1000))):
         for sweeps in counts:
             trials = _trials(
                 run.with_flags({"model.method": method, "model.sweeps": str(sweeps)}), pool, 3000

@@ -44,7 +44,7 @@ class Topic:
 def detect(
     today: DistinctPosts, history: Sequence[PastSlice], ignored: Keys, settings: ModelSettings, looks: int = 1
 ) -> list[Topic]:
-    """The slice's topics, strongest first.
+    """The slice's topics, in the order in which they are published.
 
     The `ignored` words, sorted, are no evidence. `looks` is how many chances it has to raise a false alarm.
     """

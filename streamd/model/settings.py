@@ -20,7 +20,7 @@ class ModelSettings(Section):
     """How many topics that are mere chance to tolerate in a slice, on average. Lower gives fewer topics."""
     sweeps: int | None = Field(default=None, ge=0)
     """How often the Gibbs sampler visits every pair occurrence. Unset, it is 20, or 200 when the number of
-    topics is fixed and the sampler starts at random."""
+    topics is fixed and the sampler starts at random. With 0, topics start from their seeds alone."""
     alpha: float | None = Field(default=None, ge=1e-4, le=1e4)
     """The prior on topics' weights. Unset, it is the paper's 50 / K."""
     beta: float = Field(default=0.01, ge=1e-4, le=1e4)
