@@ -84,6 +84,8 @@ def _topics(
     spam = voices.spam(posts_by_topic(topic_of, topic_of.max() + 1))
     topic_of = _merged(rows, words, np.where(spam, NONE, topic_of))
     topic_of = _merged(rows, words, _placed(rows, words, _cores(rows, words, topic_of), ~spam))
+    is_small = np.append(np.bincount(topic_of[topic_of != NONE]) <= thresholds.CORE_ONLY, False)[topic_of]
+    topic_of = np.where(is_small, _cores(rows, words, topic_of), topic_of)
 
     # The posts of a crowded day's topics are no ordinary talk, however ordinary their words.
     in_no_topic = max(float(np.count_nonzero(~spam & (topic_of == NONE))), words.baseline.volumes.mean())
@@ -92,7 +94,7 @@ def _topics(
     bar = math.log(len(rows.words) * looks / settings.false_alarms)
     significant = [
         replace(topic, voices=voices.among(topic.posts))
-        for topic in candidates(rows, words, topic_of, ~spam)
+        for topic in candidates(rows, words, topics_of_at_least(thresholds.FEWEST_POSTS, topic_of), ~spam)
         if topic.surprise >= bar and len(topic.posts)
     ]
     # Ordinary posts that happen to match must not lend their voices to spam.

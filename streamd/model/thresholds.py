@@ -71,6 +71,9 @@ many posts it counts half, since any few posts may share an odd word."""
 
 # What is news
 
+CORE_ONLY = 20
+"""A topic of up to this many posts is judged by the words of those that hold its leading word. Otherwise two
+handfuls of headlines that share one word would pass for one story."""
 CUTS = (0.0, 2.0, 4.0, 6.0, 9.0, 12.0, 16.0, 22.0)
 """The scores from which posts are counted against history. A common theme stands out only at a high one."""
 VOICES = 0.8
