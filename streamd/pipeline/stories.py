@@ -64,10 +64,8 @@ class Stories:
             weights=[1 + topic.strength for topic, _ in told],
         )
         now = _tellings([topic.words for topic in topics])
-        self._topics, self._comparison = (
-            topics,
-            compare(now, before, [t.posts for t in topics], today, ordinary, ignored),
-        )
+        self._topics = topics
+        self._comparison = compare(now, before, [topic.posts for topic in topics], today, ordinary, ignored)
 
     def links(self, span: Slice) -> list[Link]:
         """A topic that continues no story starts one."""
