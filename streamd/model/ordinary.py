@@ -29,10 +29,8 @@ class WordCounts:
         return WordCounts(rows.vocabulary, _count(rows.words, len(rows.vocabulary)), max(len(rows), 1))
 
     def at(self, words: Keys) -> Ints:
-        if not len(self.counts):
-            return np.zeros(len(words), np.int64)
-        places = np.minimum(np.searchsorted(self.vocabulary, words), len(self.counts) - 1)
-        return np.where(self.vocabulary[places] == words, self.counts[places], 0)
+        """The counts of these words, which are sorted."""
+        return _look_up(words, self.vocabulary, self.counts)
 
     def commonest(self, count: int) -> Keys:
         """That many words, and any that are as common as the last of them."""
@@ -47,6 +45,18 @@ def _count(words: WordIds, width: int) -> Ints:
     for word in words:
         counts[word] += 1
     return counts
+
+
+@kernel
+def _look_up(words: Keys, vocabulary: Keys, counts: Ints) -> Ints:
+    """One walk down two sorted lists, which is many times faster than a search for each word."""
+    found, place = np.zeros(len(words), np.int64), 0
+    for wanted, word in enumerate(words):
+        while place < len(vocabulary) and vocabulary[place] < word:
+            place += 1
+        if place < len(vocabulary) and vocabulary[place] == word:
+            found[wanted] = counts[place]
+    return found
 
 
 def busy_volume(history: Sequence[WordCounts]) -> float:

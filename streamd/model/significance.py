@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
 
 from streamd.arrays import Floats, Ints, Mask
 from streamd.counts.rows import Rows
@@ -69,9 +68,10 @@ def _candidate(
     typicality = placed.word_scores[posts] / np.sqrt(today.starts[posts + 1] - today.starts[posts])
     posts = posts[np.argsort(-typicality, kind="stable")]
     usual = usual_by_cut[_highest_cuts(placed.word_scores[posts])]
-    log_odds = np.minimum(logit(1 - usual) + placed.time_scores[posts], placed.leads[posts])
+    log_odds = np.minimum(np.log(1 / usual - 1) + placed.time_scores[posts], placed.leads[posts])
     kept = log_odds > 0
-    return Candidate(posts[kept], expit(log_odds[kept]), posts[kept], float(usual[kept].sum()), surprise)
+    probabilities = 1 / (1 + np.exp(-log_odds[kept]))
+    return Candidate(posts[kept], probabilities, posts[kept], float(usual[kept].sum()), surprise)
 
 
 def _highest_cuts(word_scores: Floats) -> Ints:
