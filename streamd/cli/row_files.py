@@ -110,7 +110,9 @@ def _parquet(file: BinaryIO, columns: Columns) -> Iterator[Callable[[list[Row]],
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
     except ImportError:
-        raise SettingsError("Parquet needs the extra `parquet`: pip install 'streamd[parquet]'") from None
+        raise SettingsError(
+            "Parquet needs the extra streamd[parquet]: in a checkout, pip install '.[parquet]'"
+        ) from None
 
     types = {str: pa.string(), float: pa.float64(), bool: pa.bool_()}
     schema = pa.schema({name: types[kind] for name, kind in columns.items()})
