@@ -13,7 +13,7 @@ from streamd.keys import among
 from streamd.model import thresholds
 from streamd.model.tables import words_held
 
-_STEPS = 8  # enough to bring an estimate down from a hundred times the truth
+_STEPS = 8  # each takes more of a flood out of the estimate
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def _look_up(words: Keys, vocabulary: Keys, counts: Ints) -> Ints:
 
 
 def busy_volume(history: Sequence[WordCounts]) -> float:
-    """The posts of a busy slice. Beside the median, every weekday would be loud after a long weekend."""
-    return float(np.quantile([each.posts for each in history], 0.8, method="nearest"))
+    """The posts of a busy slice."""
+    return float(np.quantile([each.posts for each in history], thresholds.BUSY_SLICE, method="nearest"))
 
 
 def share_without(words: Keys, rows: Rows) -> float:

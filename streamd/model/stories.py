@@ -1,4 +1,4 @@
-"""Follows stories from slice to slice, by their published words alone."""
+"""Follows stories from slice to slice. An earlier story is known by its published words alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -6,6 +6,8 @@ RISE = 2.0
 """A burst is at least this many times what is usual: from there on, most of its posts are due to it."""
 UNUSUAL = 4.0
 """The surprise at which a past slice stands apart from the rest. Chance reaches it once in 55 or less."""
+BUSY_SLICE = 0.8
+"""The quantile of a busy slice. Beside the median, every weekday would be loud after a long weekend."""
 LOUD = 3.0
 """A past slice with this many times the posts of a busy one is left out, or it would be the baseline."""
 SWOLLEN = 1.25
@@ -22,7 +24,7 @@ HIGHEST_COUNTER = 9999
 FEWEST_POSTS = 3
 """Two posts that share words are an everyday accident."""
 RARER = 0.2
-"""A pair that would fail at this share of its rate so far is looked up no further, which halves the work."""
+"""A pair that would fail at this share of its rate so far is looked up no further, which saves much work."""
 SPLIT = (0.1, 0.7)
 """A burst takes its posts out of a seed if they are this share of it. Less is a detail, and more is the seed
 itself. Without this, two events stay in the seed that their shared words founded."""
@@ -49,7 +51,7 @@ SURE_POSTS = 20
 PARTS = 24
 """A slice is cut into so many parts of equally many posts, to tell when a topic is active."""
 ROUNDS = 3
-"""How often posts are placed after each change to the topics. More rounds change no score."""
+"""How often posts are placed after each change to the topics. A third round gains only a little."""
 
 # One story or two
 
@@ -84,6 +86,8 @@ FLOODING_ACCOUNT = 0.1
 """So is one that writes more than a usual slice and this share of today's. A campaign has more accounts."""
 FEED = 0.2
 """An account that writes this share of the ordinary posts is a news feed, and no spam."""
+ALLOWANCE_SLACK = 0.1
+"""Where accounts usually have 1.05 posts in a topic, each may count for one, not two."""
 ECHO, LONG_ECHO = (0.75, 3), (0.6, 8)
 """A post is an echo if an earlier one holds this share and this many of its words. A template with slots
 keeps a long skeleton, while short posts share a word or two by nature."""

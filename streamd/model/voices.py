@@ -12,11 +12,12 @@ from streamd.model.tables import words_of
 
 _COMPARED = 200
 _POSTS_AT_ONCE = 10_000
-_SLACK = 0.1  # 1.05 posts an account is one post, not two
 
 
 def flooding_accounts(authors: Keys, usual_volume: float) -> Mask:
     """The posts of the few accounts that each write more than a usual slice, unless they are the stream."""
+    if len(authors) < 1.5 * usual_volume:  # too few for a flood and half a usual slice, so spare the sort
+        return np.zeros(len(authors), np.bool_)
     accounts, posts = np.unique(authors, return_counts=True)
     floods = (posts > max(usual_volume, thresholds.FLOODING_ACCOUNT * len(authors))) & (accounts != 0)
     return np.isin(authors, accounts[floods & (2 * posts[~floods].sum() >= usual_volume)])
@@ -81,7 +82,7 @@ class Voices:
             return 1
         activity, active_accounts = np.unique(self._shares, return_counts=True)
         usual_accounts = active_accounts @ (1 - (1 - activity) ** posts)
-        allowance: int = math.ceil(posts / usual_accounts - _SLACK)
+        allowance: int = math.ceil(posts / usual_accounts - thresholds.ALLOWANCE_SLACK)
         if self._is_feed(accounts[own.argmax()]):
             return allowance
         return min(allowance, 1 + posts - int(own.max()))  # no more than all the others together

@@ -61,6 +61,7 @@ class KeptPosts:
         if (known := self._fingerprints.get(receipt)) is None:
             stored = self._store.backend.get(self._keys(receipt.start_ms)[1])
             known = self._fingerprints[receipt] = np.frombuffer(stored or b"", "<u4")
+        # Not keys.among, whose module would make `status` load the compiler.
         wanted = removed.astype(np.uint32)
         return removed[known.searchsorted(wanted, "right") > known.searchsorted(wanted, "left")]
 
